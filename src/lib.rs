@@ -1,0 +1,3 @@
+//! Etude, a practice companion for piano students.
+
+pub mod score;

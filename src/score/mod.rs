@@ -1,0 +1,20 @@
+//! What music is, whatever file or keyboard it came from.
+//!
+//! A [`Score`] is written music in exact [`Quarters`]. A [`Performance`] is what somebody played, in
+//! [`Micros`]. Nothing here imports another part of Etude.
+
+mod measure;
+mod note;
+mod performance;
+mod piece;
+mod pitch;
+mod tempo_map;
+mod time;
+
+pub use measure::{BarRange, Clef, ClefChange, Jump, Key, Measure, Metre, Navigation};
+pub use note::{Hand, Hands, Note, Ornament};
+pub use performance::{KeyEvent, Pedal, PedalChange, Performance, PlayedNote};
+pub use piece::{HandSource, Score, Timing};
+pub use pitch::{KeyRange, Letter, Pitch};
+pub use tempo_map::{TempoMap, TempoSource};
+pub use time::{Micros, Quarters};
