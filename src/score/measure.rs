@@ -1,4 +1,4 @@
-//! Bars: their printed numbers, signatures, clefs and repeat signs.
+//! Bars: their printed numbers, signatures and clefs.
 
 use std::fmt;
 
@@ -15,6 +15,14 @@ pub struct Metre {
 
 impl Metre {
     pub const COMMON: Self = Self { beats: 4, unit: 4 };
+
+    /// `None` unless both numbers are from 1 to 1024.
+    pub fn new(beats: u16, unit: u16) -> Option<Self> {
+        [beats, unit]
+            .iter()
+            .all(|number| (1..=1024).contains(number))
+            .then_some(Self { beats, unit })
+    }
 
     pub fn bar_length(self) -> Quarters {
         Quarters::ratio(4 * i64::from(self.beats), self.unit.into())
@@ -50,27 +58,6 @@ pub struct ClefChange {
     pub clef: Clef,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Jump {
-    DaCapo,
-    DalSegno,
-}
-
-/// The signs on a bar that change the order of playing.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Navigation {
-    pub repeat_start: bool,
-    /// How often in all the section that ends here is played.
-    pub repeat_times: Option<u16>,
-    /// The passes, from 1, on which this bar is played. Empty outside a volta.
-    pub endings: Vec<u16>,
-    pub segno: bool,
-    pub coda: bool,
-    pub to_coda: bool,
-    pub fine: bool,
-    pub jump: Option<Jump>,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Measure {
     /// As printed. A pickup is 0; repeats and split bars share a number.
@@ -82,11 +69,10 @@ pub struct Measure {
     pub key: Key,
     /// Empty where the clefs stay as they were, or the source has none.
     pub clefs: Vec<ClefChange>,
-    pub navigation: Navigation,
 }
 
 impl Measure {
-    /// A full bar with no signs.
+    /// A full bar.
     pub fn new(number: u32, start: Quarters, metre: Metre, key: Key) -> Self {
         Self {
             number,
@@ -95,7 +81,6 @@ impl Measure {
             metre,
             key,
             clefs: Vec::new(),
-            navigation: Navigation::default(),
         }
     }
 

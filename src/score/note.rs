@@ -69,6 +69,8 @@ pub struct Note {
     /// that note: 1 is played last.
     pub grace: u8,
     pub ornament: Option<Ornament>,
+    /// Tied from a bar that is not its neighbour on the page, as at a second ending.
+    pub tied_in: bool,
     /// MIDI velocity, 1 to 127.
     pub velocity: u8,
 }
@@ -85,8 +87,16 @@ impl Note {
             finger: None,
             grace: 0,
             ornament: None,
+            tied_in: false,
             velocity: 80,
         }
+    }
+
+    /// The first finger that a written fingering such as "3" or "4-5" names.
+    pub fn finger_in(text: &str) -> Option<u8> {
+        text.bytes()
+            .find(|digit| (b'1'..=b'5').contains(digit))
+            .map(|digit| digit - b'0')
     }
 
     pub fn key(&self) -> u8 {

@@ -9,6 +9,23 @@ pub enum Pedal {
     Soft,
 }
 
+impl Pedal {
+    /// The pedal's MIDI controller number.
+    pub const fn controller(self) -> u8 {
+        match self {
+            Self::Sustain => 64,
+            Self::Sostenuto => 66,
+            Self::Soft => 67,
+        }
+    }
+
+    pub fn from_controller(number: u8) -> Option<Self> {
+        [Self::Sustain, Self::Sostenuto, Self::Soft]
+            .into_iter()
+            .find(|pedal| pedal.controller() == number)
+    }
+}
+
 /// One thing done at the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyEvent {

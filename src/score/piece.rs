@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{KeyRange, Measure, Note, Quarters, TempoMap};
+use super::{KeyRange, Measure, Note, Quarters, Route, TempoMap};
 
 /// How the notes were shared between the hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub struct Score {
     pub notes: Vec<Note>,
     /// At least one, starting at zero, each beginning where the last ends.
     pub measures: Vec<Measure>,
+    /// `None` if the bars are played once, as written.
+    pub route: Option<Route>,
     pub tempo: TempoMap,
     pub hand_source: HandSource,
     pub timing: Timing,
@@ -44,6 +46,7 @@ impl Score {
             composer: String::new(),
             notes,
             measures,
+            route: None,
             tempo,
             hand_source: HandSource::Staff,
             timing: Timing::Notated,

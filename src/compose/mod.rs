@@ -1,0 +1,1 @@
+//! Music that Etude makes itself.

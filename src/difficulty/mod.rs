@@ -1,0 +1,1 @@
+//! Grades music with a libtorch network.

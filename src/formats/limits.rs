@@ -1,0 +1,56 @@
+//! The most that the readers accept. Each is several times the largest real score.
+
+use super::ReadError;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub most: usize,
+    pub unit: &'static str,
+}
+
+impl Limit {
+    pub fn check(self, amount: usize) -> Result<(), ReadError> {
+        if amount > self.most {
+            Err(ReadError::TooLarge(self))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+pub const FILE_MEGABYTES: Limit = Limit {
+    most: 64,
+    unit: "MB a file",
+};
+pub const UNZIPPED_MEGABYTES: Limit = Limit {
+    most: 64,
+    unit: "MB once unzipped",
+};
+pub const XML_NODES: Limit = Limit {
+    most: 4_000_000,
+    unit: "XML nodes",
+};
+pub const XML_DEPTH: Limit = Limit {
+    most: 100,
+    unit: "levels of XML nesting",
+};
+pub const NOTES: Limit = Limit {
+    most: 500_000,
+    unit: "notes, repeats included",
+};
+pub const BARS: Limit = Limit {
+    most: 50_000,
+    unit: "bars, repeats included",
+};
+pub const PARTS: Limit = Limit {
+    most: 500,
+    unit: "parts or spines",
+};
+pub const QUARTERS: Limit = Limit {
+    most: 1_000_000,
+    unit: "quarter notes of music",
+};
+pub const HOURS: Limit = Limit {
+    most: 48,
+    unit: "hours of music",
+};

@@ -1,0 +1,1 @@
+//! Recognises, follows and assesses playing.

@@ -1,0 +1,3 @@
+//! Parts that screens are drawn from.
+
+pub mod music;

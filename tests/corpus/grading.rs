@@ -1,0 +1,1 @@
+//! Corpus checks of grading.
