@@ -13,9 +13,34 @@ const CONTEXT: usize = 6;
 /// A single line no wider than this, in semitones, is a tune for one hand.
 const WIDEST_TUNE: u8 = 24;
 
-pub static mut W: [f32; 18] = [
-    0.6, 0.1, 1.0, 0.3, 0.5, 0.25, 0.08, 0.1, 0.03, 1.5, 1.0, 0.08, 0.5, 1.0, 0.3, 0.3, 0.3, 0.3,
-];
+/// Costs, fitted by coordinate search on a quarter of the graded corpus.
+mod weight {
+    /// Each semitone by which a chord is wider than an octave.
+    pub const OVER_OCTAVE: f32 = 1.2;
+    pub const SPAN: f32 = 0.1;
+    pub const FOURTH_NOTE: f32 = 0.63;
+    /// The same, counting a note that the hand still holds.
+    pub const OVER_OCTAVE_HELD: f32 = 0.92;
+    pub const OUT_OF_REACH: f32 = 0.3;
+    /// Playing while holding a note.
+    pub const BUSY: f32 = 1.54;
+    /// Each semitone moved, and each beyond an octave.
+    pub const MOVE: f32 = 0.063;
+    pub const LEAP: f32 = 0.15;
+    /// How much cheaper moving gets for each second since the last note.
+    pub const REST_RELIEF: f32 = 2.0;
+    pub const FROM_HOME: f32 = 0.064;
+    pub const NEW_LENGTH: f32 = 0.38;
+    pub const AFTER_REST: f32 = 0.78;
+    pub const CROSSING: f32 = 0.94;
+    /// Each semitone into the other hand's side of the music, and of the keyboard.
+    pub const SIDE: f32 = 0.05;
+    pub const KEYBOARD_SIDE: f32 = 0.0075;
+    /// Gained by dividing a chord between notes of different lengths, at a wide gap, or at all.
+    pub const LENGTHS_DIFFER: f32 = 1.54;
+    pub const GAP: f32 = 0.062;
+    pub const BOTH_HANDS: f32 = 0.5;
+}
 
 #[derive(Clone, Copy)]
 struct HandState {
@@ -181,26 +206,27 @@ fn middle_around(chords: &[Chord], place: usize) -> f32 {
 
 /// What a division costs wherever the hands were before.
 fn shape_cost(chord: Chord, left: usize, middle: f32) -> f32 {
-    let w = unsafe { W };
     let mut cost = 0.0;
     for (share, side) in [(&chord[..left], 1.0), (&chord[left..], -1.0)] {
         let (Some((_, low)), Some((_, high))) = (share.first(), share.last()) else {
             continue;
         };
         let span = f32::from(high.key - low.key);
-        cost += w[0] * (span - 12.0).clamp(0.0, 12.0)
-            + w[1] * span
-            + w[2] * (share.len() as f32 - 3.0).max(0.0);
+        cost += weight::OVER_OCTAVE * (span - 12.0).clamp(0.0, 12.0)
+            + weight::SPAN * span
+            + weight::FOURTH_NOTE * (share.len() as f32 - 3.0).max(0.0);
         for (_, note) in share {
             let key = f32::from(note.key);
-            cost += side * (w[7] * (key - middle).clamp(-12.0, 12.0) + w[8] * (key - 62.0));
+            cost += side
+                * (weight::SIDE * (key - middle).clamp(-12.0, 12.0)
+                    + weight::KEYBOARD_SIDE * (key - 62.0));
         }
     }
     if let (Some((_, below)), Some((_, above))) = (chord[..left].last(), chord.get(left)) {
         let end_apart = (below.release - above.release).0.abs() > 60_000;
-        cost -= w[10] * f32::from(end_apart)
-            + w[11] * f32::from(above.key - below.key).min(12.0)
-            + w[12];
+        cost -= weight::LENGTHS_DIFFER * f32::from(end_apart)
+            + weight::GAP * f32::from(above.key - below.key).min(12.0)
+            + weight::BOTH_HANDS;
     }
     cost
 }
@@ -232,30 +258,31 @@ impl Share {
     }
 
     fn cost_after(&self, hand: &HandState) -> f32 {
-        let w = unsafe { W };
         let rested = (self.onset - hand.struck).as_seconds() as f32;
         let moved = ((self.lowest - hand.lowest).abs() + (self.highest - hand.highest).abs()) / 2.0;
-        let mut cost = (w[5] * moved.min(16.0) + w[14] * (moved - 12.0).clamp(0.0, 12.0))
-            / (1.0 + w[13] * rested);
-        cost += w[6] * ((self.lowest + self.highest) / 2.0 - hand.home).abs();
-        cost += w[15] * (self.length - hand.last_length).abs().min(1.5);
+        let mut cost = (weight::MOVE * moved.min(16.0)
+            + weight::LEAP * (moved - 12.0).clamp(0.0, 12.0))
+            / (1.0 + weight::REST_RELIEF * rested);
+        cost += weight::FROM_HOME * ((self.lowest + self.highest) / 2.0 - hand.home).abs();
+        cost += weight::NEW_LENGTH * (self.length - hand.last_length).abs().min(1.5);
         if hand.held_until > self.onset + CHORD_SPREAD {
             let span = self.highest.max(hand.held_key) - self.lowest.min(hand.held_key);
-            cost += w[4] + w[3] * (span - 12.0).clamp(0.0, 8.0) + w[17] * f32::from(span > 12.0);
+            cost += weight::BUSY
+                + weight::OVER_OCTAVE_HELD * (span - 12.0).clamp(0.0, 8.0)
+                + weight::OUT_OF_REACH * f32::from(span > 12.0);
         } else if hand.held_until + CHORD_SPREAD < self.onset {
-            cost += w[16];
+            cost += weight::AFTER_REST;
         }
         cost
     }
 
     fn crossing(&self, other: &HandState, side: usize) -> f32 {
-        let w = unsafe { W };
         let crosses = if side == 0 {
             self.lowest < other.highest
         } else {
             self.highest > other.lowest
         };
-        w[9] * f32::from(crosses && other.held_until + CHORD_SPREAD > self.onset)
+        weight::CROSSING * f32::from(crosses && other.held_until + CHORD_SPREAD > self.onset)
     }
 
     fn play(&self, hand: &mut HandState) {

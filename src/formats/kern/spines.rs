@@ -42,7 +42,7 @@ pub fn rearranged(spines: &[Spine], fields: &[&str]) -> Vec<Spine> {
     let (mut joining, mut to_swap) = (false, None);
     for (spine, field) in spines.iter().zip(fields) {
         match (*field, after.last_mut()) {
-            ("*v", Some(joined)) if joining && joined.origin == spine.origin => {
+            ("*v", Some(joined)) if joining => {
                 joined.busy_until = joined.busy_until.max(spine.busy_until)
             }
             ("*-", _) => {}

@@ -65,7 +65,9 @@ impl<'a> PartReader<'a> {
                 "backup" => {
                     self.cursor = (self.cursor - self.duration(element.child("duration"))?).max(0.0)
                 }
-                "forward" => self.cursor += self.duration(element.child("duration"))?,
+                "forward" => {
+                    self.cursor = (self.cursor + self.duration(element.child("duration"))?).max(0.0)
+                }
                 "attributes" => self.read_attributes(element, &mut clefs)?,
                 "direction" => marks.read_direction(element, Quarters::from_f64(self.cursor)),
                 "sound" => marks.read_sound(element, Quarters::from_f64(self.cursor)),
@@ -86,14 +88,14 @@ impl<'a> PartReader<'a> {
         })
     }
 
-    /// In quarter notes.
+    /// In quarter notes. MuseScore sometimes moves by a negative amount.
     fn duration(&self, duration: Option<Node>) -> Result<f64, String> {
         let text = duration
             .ok_or("a note or rest has no <duration>")?
             .content();
         let quarters = text.parse::<f64>().ok().map(|count| count / self.divisions);
         quarters
-            .filter(|quarters| (0.0..=limits::QUARTERS.most as f64).contains(quarters))
+            .filter(|quarters| quarters.abs() <= limits::QUARTERS.most as f64)
             .ok_or_else(|| format!("{text:?} is not a duration"))
     }
 
@@ -200,7 +202,7 @@ impl<'a> PartReader<'a> {
         let length = if is_grace {
             0.0
         } else {
-            self.duration(duration)?
+            self.duration(duration)?.max(0.0)
         };
         if !in_chord {
             self.chord_start = self.cursor;
