@@ -1,0 +1,123 @@
+//! How surprising each thing that a player may do is, in nats: about minus the logarithm of its
+//! probability. The values were fitted by coordinate descent on the tuning pieces that
+//! `docs/following.md` names.
+
+/// Leaving out one note.
+pub const MISSED: f32 = 2.5;
+/// Leaving out a whole chord, besides its notes.
+pub const SKIPPED_CHORD: f32 = 1.5;
+/// Playing a note that is written but out of scope.
+pub const OUT_OF_SCOPE: f32 = 2.0;
+/// Going on with one hand alone, and taking up the other again.
+pub const HAND_DROPPED: f32 = 8.0;
+pub const HAND_RESUMED: f32 = 4.0;
+/// Turning out to play one hand alone, just after starting.
+pub const HAND_CHOSEN: f32 = 2.0;
+/// Going on from another pass through the same written bar.
+pub const FORK: f32 = 2.0;
+
+/// A note that is not written.
+pub const EXTRA: f32 = 7.0;
+/// The same, within a tone of a note that is.
+pub const EXTRA_NEAR: f32 = 6.0;
+/// The same, when the last notes were unwritten too.
+pub const EXTRA_AGAIN: f32 = 5.0;
+/// Striking a key of the present chord again.
+pub const RESTRUCK: f32 = 5.5;
+/// A note of a written ornament, and of a trill that the score does not mark.
+pub const ORNAMENT: f32 = 1.5;
+pub const TRILL: f32 = 2.5;
+/// Beginning the next chord with a key that is near a right one.
+pub const WRONG: f32 = 4.0;
+
+/// Any step to, from or among grace notes, whose timing is free.
+pub const GRACE: f32 = 1.5;
+/// Coming back for a note of an earlier chord.
+const STRAGGLER: f32 = 1.5;
+const STRAGGLER_SECONDS: f32 = 0.12;
+const STRAGGLER_SLOPE: f32 = 1.5;
+
+/// The usual gap between the notes of a chord, plain and rolled.
+const CHORD_SECONDS: f32 = 0.035;
+const SPREAD_SECONDS: f32 = 0.15;
+const CHORD_SLOPE: f32 = 1.4;
+
+/// Moving on to another chord exactly in time.
+const STEP: f32 = 0.3;
+/// Added to both lengths before comparing them, since short ones are the less exact.
+const JITTER_SECONDS: f32 = 0.04;
+/// The usual error of a length, as the logarithm of a ratio.
+const EARLY_WIDTH: f32 = 0.25;
+const LATE_WIDTH: f32 = 0.25;
+const EARLY_SLOPE: f32 = 1.8;
+const LATE_SLOPE: f32 = 1.3;
+/// A stop of any length costs no more than this.
+const STOP: f32 = 5.0;
+/// How many times wider the errors are while the tempo is unknown.
+const UNKNOWN_TEMPO_WIDTH: f32 = 3.0;
+
+/// Going somewhere else in the piece, without a break and after a long one.
+const JUMP: f32 = 9.0;
+const JUMP_AFTER_BREAK: f32 = 3.0;
+/// Seconds of unwritten silence that make half a long break.
+const BREAK_SECONDS: f32 = 0.5;
+/// Starting somewhere other than where expected.
+pub const START_ELSEWHERE: f32 = 1.5;
+/// Players go back more than forward, and near more than far.
+const JUMP_FORWARD: f32 = 2.0;
+const JUMP_DISTANCE_SLOPE: f32 = 1.0;
+const JUMP_FARTHEST: f32 = 6.5;
+/// Landing anywhere but on the first chord of a bar.
+pub const MID_BAR: f32 = 1.2;
+/// Landing where the last jump did, or at the very beginning, however far that is.
+pub const FAMILIAR_LANDING: f32 = 1.0;
+
+/// A heavy-tailed penalty, as of Student's t distribution.
+fn tail(error: f32, width: f32, slope: f32) -> f32 {
+    slope * (1.0 + (error / width).powi(2)).ln()
+}
+
+/// Adding a note to a chord, `gap` seconds after the last.
+pub fn in_chord(gap: f32, spread: bool) -> f32 {
+    tail(
+        gap,
+        if spread {
+            SPREAD_SECONDS
+        } else {
+            CHORD_SECONDS
+        },
+        CHORD_SLOPE,
+    )
+}
+
+/// Playing a note that was passed over, `behind` seconds after its time.
+pub fn straggler(behind: f32) -> f32 {
+    STRAGGLER + tail(behind, STRAGGLER_SECONDS, STRAGGLER_SLOPE)
+}
+
+/// How much longer than `expected` seconds something took, as the logarithm of a ratio.
+pub fn stretch(taken: f32, expected: f32) -> f32 {
+    ((taken + JITTER_SECONDS) / (expected + JITTER_SECONDS)).ln()
+}
+
+/// Reaching a chord with this [`stretch`], when `timed` earlier steps have told the tempo.
+pub fn step(stretch: f32, timed: u8) -> f32 {
+    let doubt = 1.0 + UNKNOWN_TEMPO_WIDTH / (1.0 + f32::from(timed)).powi(2);
+    STEP + if stretch < 0.0 {
+        tail(stretch, EARLY_WIDTH * doubt, EARLY_SLOPE)
+    } else {
+        tail(stretch, LATE_WIDTH * doubt, LATE_SLOPE).min(STOP)
+    }
+}
+
+/// Jumping after `silence` seconds more than the score asks for.
+pub fn jump(silence: f32) -> f32 {
+    let silence = silence.max(0.0);
+    JUMP + (JUMP_AFTER_BREAK - JUMP) * silence / (silence + BREAK_SECONDS)
+}
+
+/// Landing this many chords ahead. It grows with the distance either way.
+pub fn distance(chords: isize) -> f32 {
+    let direction = if chords > 0 { JUMP_FORWARD } else { 0.0 };
+    (direction + JUMP_DISTANCE_SLOPE * (2.0 + chords.unsigned_abs() as f32).ln()).min(JUMP_FARTHEST)
+}
