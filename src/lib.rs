@@ -8,4 +8,5 @@ pub mod listen;
 pub mod notation;
 pub mod practice;
 pub mod score;
+pub mod text;
 pub mod tui;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{ReadError, limits};
 use crate::score::{
-    Hand, HandSource, Measure, Note, PlayedNote, Route, Score, TempoMap, Timing, searchable,
-    split_hands,
+    Hand, HandSource, Measure, Note, PlayedNote, Route, Score, TempoMap, Timing, split_hands,
 };
+use crate::text::searchable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Instrument {

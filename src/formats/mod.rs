@@ -12,7 +12,6 @@ pub mod musicxml;
 mod repeats;
 mod spelling;
 mod tempo_words;
-mod text;
 mod ties;
 
 use std::fs::File;
@@ -22,9 +21,9 @@ use std::path::Path;
 pub use document::{Document, Instrument, Part};
 pub use error::{FileError, ReadError};
 pub use midi::{read_performance, write_performance, write_score as write_midi};
-pub use text::decode_text;
 
-use crate::score::{Performance, Score, one_line};
+use crate::score::{Performance, Score};
+use crate::text::{decode_text, one_line};
 
 /// The endings by which a folder scan knows a score.
 const EXTENSIONS: [&str; 10] = [

@@ -1,7 +1,8 @@
 //! Works out the playing order from repeat signs, voltas and jumps.
 
 use super::{ReadError, limits};
-use crate::score::{Measure, Quarters, Route, searchable};
+use crate::score::{Measure, Quarters, Route};
+use crate::text::searchable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Jump {

@@ -1,6 +1,7 @@
 //! A tempo for scores that give only words.
 
-use crate::score::{Measure, Metre, Quarters, TempoMap, TempoSource, searchable};
+use crate::score::{Measure, Metre, Quarters, TempoMap, TempoSource};
+use crate::text::searchable;
 
 /// Beats a minute by the start of a word; a longer start comes before one that it begins with.
 #[rustfmt::skip]

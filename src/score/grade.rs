@@ -70,3 +70,13 @@ pub struct Grade {
     /// Weightiest first.
     pub reasons: Vec<Reason>,
 }
+
+impl Grade {
+    /// Such as "3.2 (likely 2.4 to 4.0), Henle 2, beginner".
+    pub fn in_words(&self) -> String {
+        format!(
+            "{:.1} (likely {:.1} to {:.1}), Henle {}, {}",
+            self.level, self.level_low, self.level_high, self.henle, self.class
+        )
+    }
+}

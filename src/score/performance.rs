@@ -34,6 +34,37 @@ pub enum KeyEvent {
     Pedal { pedal: Pedal, down: bool },
 }
 
+impl KeyEvent {
+    /// Reads a MIDI message on any channel. A note-on with no velocity is a release, and all
+    /// messages but keys and pedals are `None`.
+    pub fn from_midi(message: &[u8]) -> Option<Self> {
+        let &[status, number @ ..128, value @ ..128, ..] = message else {
+            return None;
+        };
+        match status >> 4 {
+            0x9 if value > 0 => Some(Self::Press {
+                key: number,
+                velocity: value,
+            }),
+            0x8 | 0x9 => Some(Self::Release { key: number }),
+            0xb => Pedal::from_controller(number).map(|pedal| Self::Pedal {
+                pedal,
+                down: value >= 64,
+            }),
+            _ => None,
+        }
+    }
+
+    /// The MIDI message for the first channel.
+    pub const fn to_midi(self) -> [u8; 3] {
+        match self {
+            Self::Press { key, velocity } => [0x90, key, velocity],
+            Self::Release { key } => [0x80, key, 0],
+            Self::Pedal { pedal, down } => [0xb0, pedal.controller(), 127 * down as u8],
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PlayedNote {
     pub onset: Micros,
@@ -116,6 +147,17 @@ impl Performance {
         let mut events: Vec<_> = keys.chain(pedals).collect();
         events.sort_by_key(|(at, _)| *at);
         events
+    }
+
+    /// Time spent playing. A pause counts only up to the length of a held chord.
+    pub fn playing_time(&self) -> Micros {
+        const LONGEST_PAUSE: Micros = Micros::from_millis(3000);
+        let moments = self.notes.iter().map(|note| note.onset).chain([self.end()]);
+        moments
+            .clone()
+            .zip(moments.skip(1))
+            .map(|(from, to)| (to - from).min(LONGEST_PAUSE))
+            .sum()
     }
 
     /// When the last key is released.

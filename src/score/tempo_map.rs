@@ -3,11 +3,13 @@
 use super::Quarters;
 
 /// Where a score's tempo comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum TempoSource {
     /// A number in the file.
     Marked,
     /// Inferred from this tempo word.
+    #[strum(to_string = "inferred from \"{0}\"")]
     Inferred(String),
     /// The file says nothing.
     Assumed,

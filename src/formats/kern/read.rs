@@ -5,7 +5,8 @@ use super::spines::{self, Content, Spine};
 use super::token;
 use crate::formats::ties::{self, Head};
 use crate::formats::{Document, Instrument, Part, ReadError, limits, repeats, tempo_words};
-use crate::score::{Clef, ClefChange, Hand, HandSource, Metre, Note, Quarters, Timing, one_line};
+use crate::score::{Clef, ClefChange, Hand, HandSource, Metre, Note, Quarters, Timing};
+use crate::text::one_line;
 
 /// Odd tuplets are rounded, so times this close are the same.
 const ROUNDING: Quarters = Quarters(1000);

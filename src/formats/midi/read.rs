@@ -7,8 +7,9 @@ use super::sequence::{RawNote, Sequence};
 use crate::formats::{Document, Instrument, Part, ReadError, limits, spelling, tempo_words};
 use crate::score::{
     Hand, HandSource, Micros, Note, PedalChange, Performance, Pitch, PlayedNote, Quarters,
-    TempoMap, Timing, searchable,
+    TempoMap, Timing,
 };
+use crate::text::searchable;
 
 /// Every pitched note with its time, and any warnings.
 pub fn read_performance(bytes: &[u8]) -> Result<(Performance, Vec<String>), ReadError> {

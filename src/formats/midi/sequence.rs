@@ -2,8 +2,9 @@
 
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
-use crate::formats::{ReadError, decode_text, limits};
-use crate::score::{Key, Metre, Pedal, Quarters, TempoMap, TempoSource, one_line};
+use crate::formats::{ReadError, limits};
+use crate::score::{Key, Metre, Pedal, Quarters, TempoMap, TempoSource};
+use crate::text::{decode_text, one_line};
 
 const DRUM_CHANNEL: u8 = 9;
 

@@ -6,7 +6,8 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::elements::parse;
-use crate::formats::{ReadError, bounded_bytes, decode_text, limits};
+use crate::formats::{ReadError, bounded_bytes, limits};
+use crate::text::decode_text;
 
 pub fn unzip(bytes: &[u8]) -> Result<Vec<u8>, ReadError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;

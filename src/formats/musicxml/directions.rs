@@ -4,7 +4,8 @@ use roxmltree::Node;
 
 use super::elements::Element;
 use crate::formats::repeats::{Jump, Signs};
-use crate::score::{Quarters, one_line};
+use crate::score::Quarters;
+use crate::text::one_line;
 
 /// What all parts together say about one bar. Times are from the start of the bar.
 #[derive(Default)]

@@ -6,7 +6,8 @@ use super::directions::{BarMarks, settle_coda_signs};
 use super::elements::{Element, parse};
 use super::part::{PartBar, PartReader};
 use crate::formats::{Document, Instrument, Part, ReadError, limits, repeats, tempo_words, ties};
-use crate::score::{HandSource, Key, Measure, Metre, Quarters, Timing, one_line};
+use crate::score::{HandSource, Key, Measure, Metre, Quarters, Timing};
+use crate::text::one_line;
 
 struct WrittenPart<'a> {
     id: Option<&'a str>,
