@@ -1,0 +1,149 @@
+//! Altered copies of a piece, each of which is known to be as hard, harder or easier.
+
+use rand::RngExt;
+use rand_pcg::Pcg64;
+
+use super::corpus::Entry;
+use crate::difficulty::{Features, ModelError};
+use crate::formats;
+use crate::score::{Hand, Micros, PlayedNote, Timing};
+
+/// The rest between the movements of a work.
+const PAUSE: Micros = Micros::from_millis(3000);
+
+/// The notes of a whole work, in order of onset, each with its written hand.
+pub struct Music {
+    pub notes: Vec<(PlayedNote, Hand)>,
+    pub timing: Timing,
+}
+
+/// A copy, and the least and the most by which its difficulty may exceed the original's.
+pub struct View {
+    pub features: Features,
+    pub change: (f32, f32),
+}
+
+impl Music {
+    pub fn read(entry: &Entry) -> Result<Self, ModelError> {
+        let mut music = Self {
+            notes: Vec::new(),
+            timing: Timing::Notated,
+        };
+        for (movement, file) in entry.files.iter().enumerate() {
+            let score = formats::read_score_file(file)?;
+
+            let start = music
+                .notes
+                .last()
+                .map_or(Micros::ZERO, |(note, _)| note.release + PAUSE);
+            music.notes.extend(score.notes.iter().map(|note| {
+                let mut played = score.sounded(note);
+                (played.onset, played.release) = (played.onset + start, played.release + start);
+                (played, note.hand)
+            }));
+            music.timing = score.timing;
+        }
+        music.notes.sort_by_key(|(note, _)| note.onset);
+        Ok(music)
+    }
+
+    pub fn played(&self) -> Vec<PlayedNote> {
+        self.notes.iter().map(|(note, _)| *note).collect()
+    }
+
+    /// Copies that are too short to grade are left out.
+    pub fn views(&self, random: &mut Pcg64) -> Vec<View> {
+        let notes = self.played();
+        let hand = |hand| {
+            self.notes
+                .iter()
+                .filter(move |n| n.1 == hand)
+                .map(|n| n.0)
+                .collect()
+        };
+        let (faster, slower) = (
+            random.random_range(1.15..1.6),
+            random.random_range(0.6..0.87),
+        );
+        // Twice the speed is taken to be at least this many levels harder.
+        let gain = |speed: f64| 0.6 * speed.log2() as f32;
+        let (up, down) = (random.random_range(1..=2), -random.random_range(1..=2));
+        let (written, same, any) = (self.timing, (0.0, 0.0), f32::INFINITY);
+        [
+            (transposed(&notes, up), written, same),
+            (transposed(&notes, down), written, same),
+            (humanised(&notes, random), Timing::Recorded, same),
+            (humanised(&notes, random), Timing::Recorded, same),
+            (at_speed(&notes, faster), written, (gain(faster), any)),
+            (at_speed(&notes, slower), written, (-any, gain(slower))),
+            (hand(Hand::Right), written, (-any, -0.3)),
+            (hand(Hand::Left), written, (-any, -0.3)),
+        ]
+        .into_iter()
+        .filter_map(|(notes, timing, change)| {
+            let features = Features::of_notes(&notes, timing).ok()?;
+            Some(View { features, change })
+        })
+        .collect()
+    }
+}
+
+fn transposed(notes: &[PlayedNote], semitones: i8) -> Vec<PlayedNote> {
+    let moved = |note: &PlayedNote| PlayedNote {
+        key: note.key.saturating_add_signed(semitones),
+        ..*note
+    };
+    notes.iter().map(moved).collect()
+}
+
+fn at_speed(notes: &[PlayedNote], speed: f64) -> Vec<PlayedNote> {
+    let scaled = |time: Micros| Micros::from_seconds(time.as_seconds() / speed);
+    let moved = |note: &PlayedNote| PlayedNote {
+        onset: scaled(note.onset),
+        release: scaled(note.release),
+        ..*note
+    };
+    notes.iter().map(moved).collect()
+}
+
+/// As somebody might play it: with rubato, hesitations, ragged chords, uneven touch and slips.
+fn humanised(notes: &[PlayedNote], random: &mut Pcg64) -> Vec<PlayedNote> {
+    let (raggedness, slips) = (
+        random.random_range(0.008..0.03),
+        random.random_range(0.0..0.03),
+    );
+    let touch = random.random_range(0.55..1.05);
+    let mut played = Vec::with_capacity(notes.len());
+    let (mut now, mut written, mut drift) = (1.0, Micros::ZERO, 0.0_f64);
+    for note in notes {
+        if note.onset > written {
+            drift = 0.95 * drift + random.random_range(-0.05..0.05);
+            let hesitation = if random.random_bool(slips) { 2.0 } else { 1.0 };
+            let stretch = drift.exp() * random.random_range(0.9..1.1) * hesitation;
+            now += (note.onset - written).as_seconds() * stretch;
+            written = note.onset;
+        }
+        let onset = now + raggedness * (random.random::<f64>() - random.random::<f64>()) * 1.5;
+        let length = (note.release - note.onset).as_seconds() * drift.exp();
+        let length = length * touch * random.random_range(0.7..1.25) + 0.02;
+        let mut strike = |key, length| {
+            played.push(PlayedNote {
+                onset: Micros::from_seconds(onset),
+                release: Micros::from_seconds(onset + length),
+                key,
+                ..*note
+            })
+        };
+        if !random.random_bool(slips) {
+            strike(note.key, length);
+        }
+        if random.random_bool(slips) {
+            strike(
+                note.key.saturating_add_signed(random.random_range(-2..=2)),
+                0.06,
+            );
+        }
+    }
+    played.sort_by_key(|note| note.onset);
+    played
+}
