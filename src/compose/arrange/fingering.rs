@@ -39,17 +39,17 @@ fn move_cost((from, before): (&Note, i32), (to, finger): (&Note, i32)) -> f32 {
         } else {
             outer - inner + 1
         };
-        let spread = penalty(inner > 1 && steps.abs() > fingers.abs(), 1.5);
-        1.0 + 0.5 * shift + spread + penalty(steps.abs() > reach, 8.0)
+        let spread = penalty(inner > 1 && steps.abs() > fingers.abs(), 0.4 * inner as f32);
+        0.8 + 0.4 * shift + spread + penalty(steps.abs() > reach, 8.0)
     } else if fingers != 0 && inner == 1 && outer < 5 && steps.abs() <= 2 {
         // The thumb passes under, or a finger over.
-        1.0 + 1.5 * steps.abs() as f32 + penalty(outer == 4, 1.0)
+        0.5 + 2.5 * steps.abs() as f32 + penalty(outer == 4, 1.0)
     } else {
         9.0 + 0.3 * shift
     };
     // After a long note or a rest there is time to lift the hand.
     if to.onset - from.onset >= Quarters::whole(2) {
-        legato.min(3.0 + 0.1 * shift)
+        legato.min(if steps == 0 { 1.0 } else { 3.5 } + 0.1 * shift)
     } else {
         legato
     }

@@ -38,6 +38,7 @@ pub enum LeftHand {
 type Figure = &'static [&'static [usize]];
 
 const WALTZ: Figure = &[&[0], &[1, 2], &[1, 2]];
+const SEE_SAW: Figure = &[&[0], &[1]];
 const ALBERTI: Figure = &[&[0], &[2], &[1], &[2]];
 const RISING: Figure = &[&[0], &[1], &[2]];
 const ROCKING: Figure = &[&[0], &[1], &[2], &[1]];
@@ -60,7 +61,7 @@ impl LeftHand {
         let mut notes = Vec::new();
         for (span, voicing) in spans.iter().zip(shape.voice(&spans)) {
             match self
-                .figure(span, tune.signature)
+                .figure(span, voicing.len(), tune.signature)
                 .filter(|_| span.end < tune.end())
             {
                 Some((figure, step)) => notes.extend(figured(span, &voicing, figure, step)),
@@ -78,8 +79,8 @@ impl LeftHand {
         notes
     }
 
-    /// The figure and the length of its steps, unless the chord is to be held.
-    fn figure(self, span: &Span, signature: Signature) -> Option<(Figure, Quarters)> {
+    /// The figure for a voicing of `size` notes and the length of its steps, unless the chord is to be held.
+    fn figure(self, span: &Span, size: usize, signature: Signature) -> Option<(Figure, Quarters)> {
         let (Self::Broken { per_quarter }
         | Self::Flowing { per_quarter }
         | Self::Sweeping { per_quarter }) = self
@@ -92,10 +93,12 @@ impl LeftHand {
         }
         let step = Quarters::ONE / per_quarter.max(if signature.is_compound() { 2 } else { 1 });
         let steps = (span.end - span.start).0 / step.0;
-        let figure = match self {
-            Self::Sweeping { .. } if steps % 8 == 0 => LONG_ARCH,
-            Self::Sweeping { .. } if steps % 6 == 0 => ARCH,
-            Self::Sweeping { .. } if steps % 4 == 0 => CLIMBING,
+        let figure = match size {
+            4 if steps % 8 == 0 => LONG_ARCH,
+            4 if steps % 6 == 0 => ARCH,
+            4 if steps % 4 == 0 => CLIMBING,
+            2 if steps % 3 == 0 => WALTZ,
+            2 => SEE_SAW,
             _ if steps % 6 == 0 && !(signature.is_compound() && per_quarter < 4) => {
                 ROCKING_IN_THREE
             }
@@ -119,10 +122,9 @@ fn figured(span: &Span, voicing: &[Pitch], figure: Figure, step: Quarters) -> Ve
         } else {
             *struck
         };
-        // Where the melody leaves no room for the top note, the figure turns back to the bass.
         let pitches = struck
             .iter()
-            .map(|&index| *voicing.get(index).unwrap_or(&voicing[0]));
+            .filter_map(|&index| voicing.get(index).copied());
         notes.extend(pitches.map(|pitch| note(onset, step.min(span.end - onset), pitch)));
     }
     notes

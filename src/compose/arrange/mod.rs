@@ -5,6 +5,8 @@
 mod fingering;
 mod left_hand;
 mod right_hand;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod voicing;
 

@@ -6,14 +6,16 @@ use crate::score::Score;
 
 /// Beginners' arrangements go this much slower than the tune is sung.
 const LEARNING_SPEED: f64 = 0.85;
-/// The widest tune, in semitones, that is set for the left hand alone: an octave stays on its staff.
-const WIDEST_FOR_LEFT_HAND: u8 = 12;
+/// The widest tune, in semitones, that is set for the left hand alone: a ninth stays on its staff.
+const WIDEST_FOR_LEFT_HAND: u8 = 14;
 /// Quarter notes a minute above which a left hand in eighths would hurry a plain arrangement.
 const FASTEST_FOR_EIGHTHS: f64 = 112.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Register {
-    /// At most one sharp or flat, from middle C up, at a learner's speed.
+    /// As the tune is written, at a learner's speed.
+    Written,
+    /// The same, unless it must rise to leave the bass staff free. At most one sharp or flat.
     Plain,
     /// Up to three, and high enough to leave room for chords and arpeggios beneath.
     Singing,
@@ -45,10 +47,10 @@ const fn texture(
 
 #[rustfmt::skip]
 static TEXTURES: [Texture; 8] = {
-    use {LeftHand as L, Register::{Plain, Singing}, RightHand as R};
+    use {LeftHand as L, Register::{Plain, Singing, Written}, RightHand as R};
     [
-        texture(("melody", "for right hand"), Plain, R::Melody, L::Silent),
-        texture(("left-hand", "for left hand"), Plain, R::Silent, L::Melody),
+        texture(("melody", "for right hand"), Written, R::Melody, L::Silent),
+        texture(("left-hand", "for left hand"), Written, R::Silent, L::Melody),
         texture(("bass", "with bass notes"), Plain, R::Melody, L::Bass),
         texture(("chords", "with block chords"), Plain, R::Melody, L::Chords),
         texture(("broken-chords", "with broken chords"), Plain, R::Melody, L::Broken { per_quarter: 2 }),
@@ -82,22 +84,23 @@ impl Texture {
 
 impl Register {
     fn holding(self, tune: &Tune) -> Tune {
-        // In MIDI keys: the lowest note allowed, and the best middle for the tune's range.
-        let (most_accidentals, floor, middle) = match self {
-            Self::Plain => (1, 59, 65),
-            Self::Singing => (3, 62, 73),
+        let mut placed = match self {
+            Self::Plain if tune.range().lowest < 59 => transposed(tune, 1, 60, 69),
+            Self::Written | Self::Plain => tune.clone(),
+            Self::Singing => return transposed(tune, 3, 62, 73),
         };
-        let strain = |placed: &Tune| {
-            let (range, fifths) = (placed.range(), placed.signature.key.fifths);
-            let off_centre = (range.lowest + range.highest).abs_diff(2 * middle);
-            // A sharp or flat is worth moving a tone to avoid.
-            off_centre + 4 * fifths.unsigned_abs()
-        };
-        let keys = (-most_accidentals..=most_accidentals).map(|fifths| tune.placed(fifths, floor));
-        let mut placed = keys.min_by_key(strain).unwrap_or_else(|| tune.clone());
-        if self == Self::Plain {
-            placed.signature.bpm = (tune.signature.bpm * LEARNING_SPEED / 2.0).round() * 2.0;
-        }
+        placed.signature.bpm = (tune.signature.bpm * LEARNING_SPEED / 2.0).round() * 2.0;
         placed
     }
+}
+
+/// The tune in the key that best centres it on the MIDI key `middle`, and keeps it from `floor` up.
+fn transposed(tune: &Tune, most_accidentals: i8, floor: u8, middle: u8) -> Tune {
+    let strain = |placed: &Tune| {
+        let (range, fifths) = (placed.range(), placed.signature.key.fifths);
+        // In quarter tones: a sharp or flat is worth moving a semitone to avoid.
+        (range.lowest + range.highest).abs_diff(2 * middle) + 2 * fifths.unsigned_abs()
+    };
+    let keys = (-most_accidentals..=most_accidentals).map(|fifths| tune.placed(fifths, floor));
+    keys.min_by_key(strain).unwrap_or_else(|| tune.clone())
 }

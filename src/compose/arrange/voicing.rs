@@ -18,6 +18,7 @@ pub struct Span {
     pub start: Quarters,
     pub end: Quarters,
     chord: Chord,
+    is_tonic: bool,
     /// The left hand stays below this key.
     ceiling: u8,
     /// The melody's keys at the start and at the end.
@@ -36,10 +37,12 @@ pub fn spans(tune: &Tune, right_hand: &[Note]) -> Vec<Span> {
         let sounds = |note: &&Note| note.onset < end && start < note.end();
         let melody = || tune.melody.iter().filter(sounds).map(Note::key);
         let above = right_hand.iter().filter(sounds).map(Note::key);
+        let chord = tune.chord_at(start)?;
         Some(Span {
             start,
             end,
-            chord: tune.chord_at(start)?,
+            chord,
+            is_tonic: chord.root == Name::tonic(signature.key),
             ceiling: above.fold(HIGHEST_NOTE + 1, u8::min),
             melody: melody().next().zip(melody().next_back()),
         })
@@ -47,6 +50,7 @@ pub fn spans(tune: &Tune, right_hand: &[Note]) -> Vec<Span> {
     cuts.windows(2).filter_map(span).collect()
 }
 
+/// Any shape gives up its top note where the melody comes down to meet it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Single,
@@ -81,10 +85,8 @@ impl Shape {
             Some(written) => Name::of(bass) == written,
             None => self == Self::Close || [chord.root, chord.third()].contains(&Name::of(bass)),
         });
-        let voicings = allowed.map(|bass| self.stacked(bass, span));
-        voicings
-            .filter(|voicing| voicing.iter().all(|pitch| pitch.key() < span.ceiling))
-            .collect()
+        let below_melody = allowed.filter(|bass| bass.key() < span.ceiling);
+        below_melody.map(|bass| self.stacked(bass, span)).collect()
     }
 
     fn stacked(self, bass: Pitch, span: &Span) -> Voicing {
@@ -110,13 +112,20 @@ impl Shape {
             Self::Open | Self::Wide => {
                 voicing.extend(within(5, 9).next_back());
                 voicing.extend(within(10, 12).next());
-                let tenth = within(14, 17)
-                    .next()
-                    .filter(|pitch| pitch.key() < span.ceiling);
-                voicing.extend(tenth.filter(|_| self == Self::Wide));
+                voicing.extend(within(14, 17).next());
             }
         }
+        voicing.truncate(self.size());
+        voicing.retain(|pitch| pitch.key() < span.ceiling);
         voicing
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::Single => 1,
+            Self::Close | Self::Open => 3,
+            Self::Wide => 4,
+        }
     }
 
     fn standing_cost(self, span: &Span, voicing: &Voicing, outermost: bool) -> f32 {
@@ -137,10 +146,18 @@ impl Shape {
         0.3 * f32::from(bass.key().abs_diff(home))
             + muddiness
             + penalty(inverted, if outermost { 60.0 } else { inversion })
-            + penalty(inverted && name == chord.fifth(), 1.5)
+            + penalty(
+                inverted && name == chord.fifth(),
+                if span.is_tonic { 10.0 } else { 2.5 },
+            )
+            + penalty(
+                voicing.len() < self.size(),
+                if inverted { 8.0 } else { 3.0 },
+            )
             + penalty(Some(name) == chord.seventh(), 6.0)
+            + penalty(inverted && span.is_tonic, 2.0)
             + penalty(doubles_third, 4.0)
-            + penalty(self == Self::Wide && voicing.len() < 4, 3.0)
+            + penalty(voicing.len() + 1 < self.size(), 40.0)
     }
 
     fn leading_cost(self, (before, from): (&Span, &Voicing), (span, to): (&Span, &Voicing)) -> f32 {
@@ -157,6 +174,7 @@ impl Shape {
         f32::from(leap) * if self == Self::Close { 0.8 } else { 0.3 }
             + penalty(leap > 7 && leap != 12, 6.0)
             + penalty(augmented, 6.0)
-            + penalty(consecutives, 16.0)
+            // An arpeggio leaves its bass long before the next, which softens them.
++ penalty(consecutives, if matches!(self, Self::Open | Self::Wide) { 6.0 } else { 30.0 })
     }
 }

@@ -126,9 +126,9 @@ impl Drill {
 
     /// `degree` counts from 0 at the hand's lowest tonic.
     fn pitch(self, degree: i32, raised: [bool; 2], hand: Hand) -> Pitch {
-        // Two octaves start from as low as A3, to end near the staff; the rest from middle C.
+        // Two octaves start from as low as G3, to end near the staff; the rest from middle C.
         let long = matches!(self.form, Form::Scale | Form::MelodicScale | Form::Arpeggio);
-        let tonic = Name::tonic(self.key).at_or_above(if long { 57 } else { 60 });
+        let tonic = Name::tonic(self.key).at_or_above(if long { 55 } else { 60 });
         let pitch = on_staff_step(tonic.staff_step() + degree, self.key);
         let pitch = match degree.rem_euclid(7) {
             place @ 5.. if self.key.minor && raised[place as usize - 5] => sharpened(pitch),
@@ -223,5 +223,89 @@ fn fingered(onset: Quarters, length: Quarters, (pitch, finger): (Pitch, u8), han
     Note {
         finger: Some(finger),
         ..Note::new(onset, length, pitch, hand)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::score::Hands;
+
+    fn line(id: &str, hands: Hands) -> Vec<Note> {
+        let drill = drills().find(|drill| drill.id() == id).unwrap();
+        drill.score().for_hands(hands).notes
+    }
+
+    fn fingers(id: &str, hands: Hands, count: usize) -> String {
+        let notes = line(id, hands);
+        notes[..count]
+            .iter()
+            .map(|note| note.finger.unwrap().to_string())
+            .collect()
+    }
+
+    #[test]
+    fn fingering_is_standard() {
+        for (id, right, left) in [
+            ("scale-c-major", "123123412312345", "543213214321321"),
+            ("scale-f-major", "123412312341234", "543213214321321"),
+            ("scale-b-major", "123123412312345", "432143213214321"),
+            ("scale-b-flat-major", "212312341231234", "321432132143212"),
+            ("scale-e-flat-minor", "212341231234123", "214321321432132"),
+            (
+                "scale-f-sharp-minor-melodic",
+                "23123412312341321321",
+                "43213214321321212312",
+            ),
+            ("arpeggio-c-major", "1231235", "5421421"),
+            ("arpeggio-d-major", "1231235", "5321321"),
+            ("arpeggio-a-flat-major", "2124124", "2142142"),
+        ] {
+            assert_eq!(fingers(id, Hands::Right, right.len()), right, "{id}");
+            assert_eq!(fingers(id, Hands::Left, left.len()), left, "{id}");
+        }
+    }
+
+    #[test]
+    fn scales_keep_the_thumb_off_black_keys_and_cross_only_with_it() {
+        for drill in drills().filter(|drill| drill.collection() == "Scales") {
+            for hand in Hand::BOTH {
+                for pair in drill.run(hand).windows(2) {
+                    let ((pitch, from), (_, to)) = (pair[0], pair[1]);
+                    assert!(
+                        from != 1 || !Pitch::is_black_key(pitch.key()),
+                        "{}",
+                        drill.id()
+                    );
+                    let crosses = from.min(to) == 1 && (3..=4).contains(&from.max(to));
+                    assert!(from.abs_diff(to) == 1 || crosses, "{}", drill.id());
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn minor_scales_are_spelled_by_their_form() {
+        let names = |id, range: std::ops::Range<usize>| {
+            let notes = line(id, Hands::Right);
+            notes[range]
+                .iter()
+                .map(|note| note.pitch.name())
+                .collect::<String>()
+        };
+        assert_eq!(names("scale-g-sharp-minor", 0..8), "G♯A♯BC♯D♯EF♯♯G♯");
+        assert_eq!(names("scale-c-minor-melodic", 11..18), "GABCB♭A♭G");
+        assert_eq!(names("cadence-d-minor", 9..12), "C♯EA");
+    }
+
+    #[test]
+    fn every_form_comes_in_every_key_and_fills_its_bars() {
+        assert_eq!(drills().count(), 5 * 24 + 12);
+        for drill in drills() {
+            let score = drill.score();
+            let last = score.notes.last().unwrap();
+            assert_eq!(last.end(), score.length(), "{}", drill.id());
+            assert!(Name::tonic(drill.key).sounds_as(score.notes[0].key()));
+        }
     }
 }

@@ -89,16 +89,17 @@ pub fn plan(stage: &Stage, signature: Signature, bars: usize, random: &mut Pcg64
         };
         let motifs = motifs.into_iter().chain([repose.clone()]);
         for (index, (symbols, motif)) in chords.split(' ').zip(motifs).enumerate() {
-            let chords = symbols.split(',').filter_map(Chord::read);
+            let ends_phrase = index + 1 == PHRASE;
+            let chords = symbols.split(',').filter_map(Chord::read).map(|chord| {
+                let bass = chord.bass.or(ends_phrase.then_some(chord.root));
+                Chord { bass, ..chord }.moved(signature.key.fifths)
+            });
             let offsets = [Quarters::ZERO, rhythm::second_cell(signature.metre)];
             plan.push(Bar {
-                chords: offsets
-                    .into_iter()
-                    .zip(chords.map(|chord| chord.moved(signature.key.fifths)))
-                    .collect(),
+                chords: offsets.into_iter().zip(chords).collect(),
                 motif,
                 height: heights[index],
-                closes: phrase == Phrase::Answer && index + 1 == PHRASE,
+                closes: phrase == Phrase::Answer && ends_phrase,
             });
         }
     }

@@ -79,6 +79,21 @@ pub fn write(plan: &[Bar], stage: &Stage, signature: Signature) -> Tune {
     tune
 }
 
+/// How much of a melody rocks between two notes, with a little added for leaps. From 0 up.
+pub fn dullness(tune: &Tune) -> f32 {
+    let steps: Vec<_> = tune
+        .melody
+        .iter()
+        .map(|note| note.pitch.staff_step())
+        .collect();
+    let fault = |run: &[i32]| {
+        penalty(run[0] == run[2], 1.0)
+            + penalty(run[0] == run[2] && run[1] == run[3], 2.0)
+            + penalty(run[0].abs_diff(run[1]) > 2, 0.7)
+    };
+    steps.windows(4).map(fault).sum::<f32>() / steps.len() as f32
+}
+
 fn bar_slots(bar: &Bar, start: Quarters, centre: f32, signature: Signature) -> Vec<Slot> {
     let mean = bar
         .motif

@@ -53,9 +53,9 @@ static STAGES: [Stage; 11] = {
         stage([16, 3, 9, 3, 6, 80], &[(R::Melody, Flowing { per_quarter: 2 }), (R::Intervals, Broken { per_quarter: 2 })]),
         stage([24, 3, 10, 3, 7, 84], &[(R::Intervals, Flowing { per_quarter: 2 }), (R::Chords, Sweeping { per_quarter: 2 })]),
         stage([24, 4, 11, 4, 7, 84], &[(R::Chords, Sweeping { per_quarter: 2 }), (R::Intervals, Broken { per_quarter: 4 })]),
-        stage([24, 4, 12, 4, 7, 84], &[(R::Chords, Sweeping { per_quarter: 4 }), (R::Octaves, Sweeping { per_quarter: 2 })]),
-        stage([32, 5, 12, 5, 7, 92], &[(R::Chords, Sweeping { per_quarter: 4 }), (R::Octaves, Sweeping { per_quarter: 4 })]),
-        stage([32, 5, 13, 5, 7, 112], &[(R::Chords, Sweeping { per_quarter: 4 }), (R::Octaves, Sweeping { per_quarter: 4 })]),
+        stage([24, 4, 10, 4, 7, 84], &[(R::Chords, Sweeping { per_quarter: 4 }), (R::Octaves, Sweeping { per_quarter: 2 })]),
+        stage([32, 5, 10, 5, 7, 92], &[(R::Chords, Sweeping { per_quarter: 4 }), (R::Octaves, Sweeping { per_quarter: 4 })]),
+        stage([32, 5, 11, 5, 7, 112], &[(R::Chords, Sweeping { per_quarter: 4 }), (R::Octaves, Sweeping { per_quarter: 4 })]),
     ]
 };
 
