@@ -25,22 +25,22 @@ impl Metronome {
     }
 
     /// How many clicks fall at or before `now`.
-    pub(super) fn clicks_by(&self, now: Micros) -> u64 {
+    pub(crate) fn clicks_by(&self, now: Micros) -> u64 {
         // The half microsecond undoes the rounding in `time_of`.
         let beats = ((now - self.start).0 as f64 + 0.5) / self.period();
         beats.ceil().max(0.0) as u64
     }
 
-    pub(super) fn time_of(&self, click: u64) -> Micros {
+    pub(crate) fn time_of(&self, click: u64) -> Micros {
         self.start + Micros((click as f64 * self.period()).round() as i64)
     }
 
-    pub(super) fn accents(&self, click: u64) -> bool {
+    pub(crate) fn accents(&self, click: u64) -> bool {
         self.beats > 1 && click.is_multiple_of(self.beats.into())
     }
 
     /// In microseconds.
-    fn period(&self) -> f64 {
+    pub(super) fn period(&self) -> f64 {
         let bpm = if self.bpm.is_nan() { 60.0 } else { self.bpm };
         60e6 / bpm.clamp(10.0, 600.0)
     }
