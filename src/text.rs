@@ -90,6 +90,11 @@ pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
         .join(", ")
 }
 
+/// Such as "1 take" or "3 takes".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The shape of `values` in at most `width` blocks, on a scale at least `least_span` tall.
 pub fn sparkline(values: &[f32], width: usize, least_span: f32) -> String {
     let high = values.iter().copied().fold(f32::MIN, f32::max);

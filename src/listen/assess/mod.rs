@@ -3,6 +3,7 @@
 mod bars;
 mod notes;
 mod timing;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 
