@@ -56,6 +56,7 @@ fn beam_window(voice: &[Event], metre: Metre) -> Quarters {
     });
     match (metre.beats, metre.unit) {
         (3, 8..) => metre.bar_length(),
+        (3, 4) if only_eighths => metre.bar_length(),
         (4, 4) | (_, 2) if only_eighths => Quarters::whole(2),
         (beats, 8..) if beats.is_multiple_of(3) => metre.beat_length(),
         _ => Quarters::ONE,

@@ -17,6 +17,8 @@ mod quantise;
 mod rhythm;
 mod spacing;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod voices;
 
 pub use accidentals::signature;

@@ -350,6 +350,15 @@ fn release(grid: &Grid, note: &Timed, later: &[Quarters], medium: Medium) -> Qua
                 }
         });
     let nearest = overlap.into_iter().chain(gap).min().map(|(_, onset)| onset);
+    // A staccato sixteenth with silence after it reads better as an eighth.
+    let eighth = note.onset + Quarters::ONE / 2;
+    let clipped = |end: &Quarters| {
+        *end < eighth
+            && parts <= 3
+            && note.onset.0 % (Quarters::ONE.0 / 2) == 0
+            && later.first().is_none_or(|next| *next >= eighth)
+    };
+    let exact = exact.map(|end| if clipped(&end) { eighth } else { end });
     nearest.or(exact).unwrap_or_else(|| {
         // Keys come up early, so round towards the longer value.
         let late = note.end + (held / 4).min(beat.length / parts / 3);

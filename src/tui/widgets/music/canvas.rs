@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 /// What the staff lines and an empty cell are made of, and any symbol may cover.
-const BACKGROUND: [&str; 4] = [" ", "─", "▁", "▔"];
+const BACKGROUND: [&str; 4] = [" ", "─", "_", "‾"];
 
 pub struct Canvas<'a> {
     buffer: &'a mut Buffer,

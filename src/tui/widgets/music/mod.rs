@@ -10,6 +10,8 @@ mod marks;
 mod paper;
 mod roll;
 mod staff;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use big_text::BigText;

@@ -8,9 +8,6 @@ use super::marks::WRONG_KEY;
 use super::{Keyboard, MusicView, NoteMark};
 use crate::score::{Hand, KeyRange, Note, Quarters};
 
-/// Room at the left for bar numbers, where the keys can spare it.
-const NUMBER_WIDTH: i32 = 4;
-
 struct Roll<'a> {
     view: &'a MusicView<'a>,
     columns: KeyColumns,
@@ -66,13 +63,7 @@ fn key_columns(view: &MusicView, width: i32) -> KeyColumns {
         .notes_between(bars[0].start, bars.get(1).unwrap_or(&bars[0]).end());
     let near = KeyRange::spanning(view.score.notes[near].iter().map(Note::key));
     let wanted = view.engraving.keys.unwrap_or(view.range);
-    let focus = near.unwrap_or(wanted);
-    KeyColumns::new(
-        wanted,
-        view.range,
-        focus.lowest.midpoint(focus.highest),
-        width,
-    )
+    KeyColumns::new(wanted, view.range, near, width)
 }
 
 /// Two rows for the piece's quick notes if a bar of 4/4 still fits, else one.
@@ -97,30 +88,27 @@ impl Roll<'_> {
     fn draw_grid(&self, canvas: &mut Canvas) {
         let (score, styles) = (self.view.score, self.view.styles);
         for key in self.columns.keys().filter(|key| key.is_multiple_of(12)) {
-            (0..self.rows)
-                .for_each(|y| canvas.put(self.columns.of(key).start, y, '▏', styles.staff_line));
+            (0..self.rows).for_each(|y| {
+                canvas.put(
+                    self.columns.edge(key),
+                    y,
+                    self.columns.edge_glyph(),
+                    styles.staff_line,
+                )
+            });
         }
+        canvas.rule(0..canvas.width(), self.now, '═', styles.cursor);
         let (from, to) = self.times();
         for index in score.measure_index_at(from)..=score.measure_index_at(to) {
             let bar = &score.measures[index];
             let y = self.row_of(bar.start);
             if y < self.rows {
-                canvas.rule(0..canvas.width(), y, '▁', styles.staff_line);
-                let looped = if self.view.in_passage(index) {
-                    "↻"
-                } else {
-                    ""
-                };
-                canvas.text(0, y, &format!("{}{looped}", bar.number), styles.label);
+                if y != self.now {
+                    canvas.rule(0..canvas.width(), y, '_', styles.staff_line);
+                }
+                canvas.text(0, y, &self.view.bar_label(index), styles.label);
             }
         }
-        let numbered = !canvas.is_free(0, self.now) && !canvas.holds(0, self.now, &["▏"]);
-        canvas.rule(
-            if numbered { NUMBER_WIDTH } else { 0 }..canvas.width(),
-            self.now,
-            '═',
-            styles.cursor,
-        );
     }
 
     fn draw_notes(&self, canvas: &mut Canvas) {

@@ -57,6 +57,12 @@ impl MusicView<'_> {
             .is_some_and(|(passage, bar)| passage.contains(bar.number))
     }
 
+    /// The printed number of bar `bar`, with a sign if it is looped.
+    pub(super) fn bar_label(&self, bar: usize) -> String {
+        let looped = if self.in_passage(bar) { "↻" } else { "" };
+        format!("{}{looped}", self.score.measures[bar].number)
+    }
+
     /// Spells a key that is not in the score by the signature at `time`.
     pub(super) fn spelled(&self, key: u8, time: Quarters) -> Pitch {
         Pitch::spelled(

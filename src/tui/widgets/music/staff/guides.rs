@@ -17,17 +17,16 @@ impl Layout<'_> {
         let top = self.system.ruler.unwrap_or(upper.top);
         let cursor = self.on_canvas(self.cursor);
         canvas.put_if_free(cursor, top, '▼', styles.cursor);
+        canvas.margin = 0;
         for stave in self.staves() {
             self.bars()
                 .for_each(|bar| stave.draw_octave_sign(canvas, bar));
         }
         for bar in self.bars() {
             let x = self.on_canvas(self.spacing.barlines[bar]).max(self.gutter);
-            let looped = if self.view.in_passage(bar) { "↻" } else { "" };
-            let number = format!("{}{looped}", self.view.score.measures[bar].number);
+            let number = self.view.bar_label(bar);
             // The first number may reach into the gutter, clear of the cursor.
             let width = number.chars().count() as i32;
-            canvas.margin = 0;
             let spots = [
                 (x + 2 - width.max(2), top),
                 (x - width, top),
@@ -36,8 +35,8 @@ impl Layout<'_> {
                 (x, lower.top),
             ];
             canvas.label(spots, &number, styles.label);
-            canvas.margin = self.gutter;
         }
+        canvas.margin = self.gutter;
         for &(time, key) in self.view.wrong_keys {
             self.draw_wrong_key(canvas, time, self.view.spelled(key, time));
         }
@@ -96,10 +95,10 @@ impl Layout<'_> {
 impl Stave<'_> {
     /// It changes what every note in the bar means, so it is drawn even if it must cover a stem.
     fn draw_octave_sign(&self, canvas: &mut Canvas, bar: usize) {
-        let (text, y) = match self.staff(bar).octave {
+        let (text, hook, y) = match self.staff(bar).octave {
             0 => return,
-            1.. => ("8va", self.rows.top),
-            _ => ("8vb", self.rows.bottom()),
+            1.. => ("8va", '┐', self.rows.top),
+            _ => ("8vb", '┘', self.rows.bottom()),
         };
         let layout = self.layout;
         let style = layout.view.styles.label;
@@ -109,11 +108,24 @@ impl Stave<'_> {
         let to = layout
             .on_canvas(layout.spacing.barlines[bar + 1])
             .min(canvas.width());
-        canvas.text(from, y, text, style);
-        for x in from + 3..to {
+        let goes_on = bar + 1 < layout.view.engraving.bars.len()
+            && self.staff(bar + 1).octave == self.staff(bar).octave;
+        for x in from..to {
             if canvas.holds(x, y, &[" "]) {
-                canvas.put(x, y, '┄', style);
+                canvas.put(
+                    x,
+                    y,
+                    if x + 1 == to && !goes_on { hook } else { '┄' },
+                    style,
+                );
             }
         }
+        // A page that begins in mid-bar has notes from its first cell.
+        let start = if from == layout.gutter {
+            from - 2
+        } else {
+            from
+        };
+        canvas.text(start, y, text, style);
     }
 }

@@ -265,7 +265,7 @@ impl Stave<'_> {
                 continue;
             };
             let x = group[0].stem_x().midpoint(last.stem_x());
-            let (number, style) = (tuplet.actual.to_string(), self.layout.view.styles.label);
+            let (number, style) = (tuplet.actual.to_string(), lead.style);
             let on_beam = [x + 1, x - 1, x]
                 .into_iter()
                 .find(|&x| canvas.holds(x, lead.tip, &["━", "═", "≡", "≣"]));

@@ -64,8 +64,8 @@ impl Rows {
     pub fn lines(&self) -> [(i32, char); 5] {
         [8, 6, 4, 2, 0].map(|place| match self.row_of(place) {
             Some(y) => (y, '─'),
-            None if place == TOP_LINE => (self.top, '▔'),
-            None => (self.bottom(), '▁'),
+            None if place == TOP_LINE => (self.top, '‾'),
+            None => (self.bottom(), '_'),
         })
     }
 
