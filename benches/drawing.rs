@@ -51,7 +51,7 @@ fn main() {
             MusicStyles::default(),
         );
         for view in [View::Staff, View::Roll, View::Paper] {
-            for area in [Rect::new(0, 0, 80, 20), Rect::new(0, 0, 120, 32)] {
+            for area in [Rect::new(0, 0, 80, 19), Rect::new(0, 0, 120, 31)] {
                 let mut buffer = Buffer::empty(area);
                 let frame = |index: i64| {
                     buffer.reset();

@@ -8,7 +8,7 @@ mod error;
 mod kern;
 pub mod limits;
 mod midi;
-pub mod musicxml;
+mod musicxml;
 mod repeats;
 mod spelling;
 mod tempo_words;
@@ -21,7 +21,7 @@ use std::path::Path;
 pub use document::{Document, Instrument, Part};
 pub use error::{FileError, ReadError};
 pub use midi::{read_performance, write_performance, write_score as write_midi};
-pub use musicxml::write::write_musicxml;
+pub use musicxml::write_musicxml;
 
 use crate::score::{Performance, Score};
 use crate::text::{decode_text, one_line};

@@ -68,12 +68,14 @@ pub fn random_written(seed: u64) -> Score {
         minor: random.random(),
     };
     let measures = Measure::covering(Quarters::whole(14), Metre::new(beats, unit).unwrap(), key);
+    // Tuplets fill whole beats, as they do in print.
+    let beat = Quarters::ratio(if beats == 6 { 3 } else { 2 }, 2);
     let mut notes = Vec::new();
     for hand in Hand::BOTH {
         for voice in 0..random.random_range(1..=3) {
             let mut now = Quarters::ZERO;
             while now < Quarters::whole(12) {
-                let span = Quarters::whole(random.random_range(1..=2));
+                let span = beat * random.random_range(1..=2);
                 let parts = *[1, 2, 3, 3, 4, 5, 6, 7, 8].choose(random).unwrap();
                 let mut left = parts;
                 while left > 0 {

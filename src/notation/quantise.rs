@@ -270,7 +270,7 @@ fn likeliest_parts(score: &Score, beat: Beat, times: &[Quarters]) -> i64 {
     };
     if score.timing == Timing::Notated {
         // Beyond sixteenths, a grid that is mostly empty is a grace note or a slip.
-        let plausible = (2 * times.len() as i64).max(8).min(FINEST);
+        let plausible = (2 * times.len() as i64).clamp(8, FINEST);
         let exact = (1..=plausible).find(|&parts| {
             let usual = choices.iter().any(|(usual, _)| *usual == parts);
             (usual || times.len() as i64 + 1 >= parts.max(4))

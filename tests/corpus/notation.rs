@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use etude::compose::{built_in_pieces, built_in_score};
-use etude::formats::musicxml::write::write_musicxml;
-use etude::formats::{read, read_score_file};
+use etude::formats::{read, read_score_file, write_musicxml};
 use etude::notation::Engraving;
 use etude::score::{HandSource, Hands, KeyRange, Note, Repeats, Score};
 use etude::tui::widgets::music::{MusicStyles, MusicView, View};
@@ -133,7 +132,7 @@ fn easy_music_fits_the_staff_in_a_small_window() {
             .push(score.unfolded(Repeats::Skipped));
     }
     for (name, scores) in groups {
-        for area in [Rect::new(0, 0, 80, 20), Rect::new(0, 0, 120, 32)] {
+        for area in [Rect::new(0, 0, 80, 19), Rect::new(0, 0, 120, 31)] {
             let shares: Vec<_> = scores
                 .iter()
                 .map(|score| bars_on_the_staff(score, area) as f64 / score.measures.len() as f64)

@@ -5,7 +5,8 @@ mod directions;
 mod elements;
 mod part;
 mod read;
-pub mod write;
+mod write;
 
 pub use archive::unzip;
 pub use read::read;
+pub use write::write_musicxml;

@@ -11,7 +11,8 @@ use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event as Xml
 
 use self::note::Place;
 use crate::notation::{Bar, Event, Medium, Staff, common_unit, write_out};
-use crate::score::{Clef, Measure, Quarters, Repeats, Score, TempoSource, one_line};
+use crate::score::{Clef, Measure, Quarters, Repeats, Score, TempoSource};
+use crate::text::one_line;
 
 const DOCTYPE: &str = r#"score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN" "http://www.musicxml.org/dtds/partwise.dtd""#;
 /// A tempo is printed if it differs by this factor from the last that was, and lasts a bar.

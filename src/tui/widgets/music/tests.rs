@@ -11,7 +11,7 @@ use crate::notation::fixtures::{random_played, random_written, score};
 use crate::score::{BarRange, Clef, ClefChange, Hand, Hands, KeyRange, Metre, Quarters, Score};
 
 /// What the practice screen leaves for the music in 80x24 and 120x36 terminals.
-const SIZES: [(u16, u16); 2] = [(80, 20), (120, 32)];
+const SIZES: [(u16, u16); 2] = [(80, 19), (120, 31)];
 const VIEWS: [View; 3] = [View::Staff, View::Roll, View::Paper];
 
 fn text(widget: impl Widget, (width, height): (u16, u16)) -> String {
