@@ -2,7 +2,7 @@
 
 use midir::{MidiIO, MidiInput, MidiOutput};
 
-use crate::score::one_line;
+use crate::text::one_line;
 
 /// What other programs see us as.
 pub const CLIENT: &str = "Etude";

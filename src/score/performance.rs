@@ -38,7 +38,7 @@ impl KeyEvent {
     /// Reads a MIDI message on any channel. A note-on with no velocity is a release, and all
     /// messages but keys and pedals are `None`.
     pub fn from_midi(message: &[u8]) -> Option<Self> {
-        let &[status, number @ ..128, value @ ..128, ..] = message else {
+        let &[status, number @ ..128, value @ ..128] = message else {
             return None;
         };
         match status >> 4 {
@@ -56,10 +56,10 @@ impl KeyEvent {
     }
 
     /// The MIDI message for the first channel.
-    pub const fn to_midi(self) -> [u8; 3] {
+    pub fn to_midi(self) -> [u8; 3] {
         match self {
-            Self::Press { key, velocity } => [0x90, key, velocity],
-            Self::Release { key } => [0x80, key, 0],
+            Self::Press { key, velocity } => [0x90, key.min(127), velocity.clamp(1, 127)],
+            Self::Release { key } => [0x80, key.min(127), 64],
             Self::Pedal { pedal, down } => [0xb0, pedal.controller(), 127 * down as u8],
         }
     }
@@ -193,5 +193,46 @@ mod tests {
             .collect();
         assert_eq!(spans, [(0, 5), (5, 9)]);
         assert_eq!(Performance::from_events(played.events()), played);
+    }
+
+    #[test]
+    fn a_note_on_without_velocity_is_a_release() {
+        assert_eq!(
+            KeyEvent::from_midi(&[0x93, 60, 0]),
+            Some(KeyEvent::Release { key: 60 })
+        );
+    }
+
+    #[test]
+    fn background_and_broken_messages_are_nothing() {
+        let messages: [&[u8]; 8] = [
+            &[0xf8],
+            &[0xfe],
+            &[0xb0, 88, 40],
+            &[0xc0, 5],
+            &[0xf0, 0x7e, 0xf7],
+            &[0x90, 200, 1],
+            &[0x90, 60],
+            &[],
+        ];
+        for message in messages {
+            assert_eq!(KeyEvent::from_midi(message), None, "{message:?}");
+        }
+    }
+
+    #[test]
+    fn whatever_is_decoded_survives_encoding() {
+        let mut decoded = 0;
+        for status in 0..=255 {
+            for number in 0..=255 {
+                for value in [0, 1, 63, 64, 127, 128] {
+                    if let Some(event) = KeyEvent::from_midi(&[status, number, value]) {
+                        assert_eq!(KeyEvent::from_midi(&event.to_midi()), Some(event));
+                        decoded += 1;
+                    }
+                }
+            }
+        }
+        assert_eq!(decoded, 16 * (128 + 128 + 3) * 5);
     }
 }

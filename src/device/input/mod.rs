@@ -14,7 +14,7 @@ use midir::{MidiInput, MidiInputConnection, MidiInputPort};
 use self::anchor::Anchor;
 use self::selector::Selector;
 use super::worker::Worker;
-use super::{Clock, decode, ports};
+use super::{Clock, ports};
 use crate::score::{KeyEvent, Micros};
 
 /// Shorter than a USB device takes to come back, so that no replugging goes unseen.
@@ -129,7 +129,7 @@ impl Watcher {
         let mut anchor = Anchor::default();
         let on_message = move |stamp, bytes: &[u8], _: &mut ()| {
             let at = anchor.place(stamp, clock.now());
-            if let Some(event) = decode(bytes) {
+            if let Some(event) = KeyEvent::from_midi(bytes) {
                 selector.lock().hear(&name, at, event);
             }
         };

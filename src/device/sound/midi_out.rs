@@ -6,7 +6,6 @@ use midir::MidiOutputConnection;
 
 use crate::device::check::Problem;
 use crate::device::held::Held;
-use crate::device::message::encode;
 use crate::device::ports;
 use crate::score::KeyEvent;
 
@@ -42,14 +41,14 @@ impl MidiOut {
 
     pub fn play(&mut self, event: KeyEvent) {
         self.held.play(event, |event| {
-            self.connection.send(&encode(event)).ok();
+            self.connection.send(&event.to_midi()).ok();
         });
     }
 
     /// Key by key, since "all notes off" would also stop the notes that the player is holding.
     pub fn release_all(&mut self) {
         for event in self.held.release_all() {
-            self.connection.send(&encode(event)).ok();
+            self.connection.send(&event.to_midi()).ok();
         }
     }
 

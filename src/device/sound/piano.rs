@@ -5,7 +5,6 @@ use std::sync::Arc;
 use rustysynth::{SoundFont, Synthesizer, SynthesizerSettings};
 
 use super::strings::Strings;
-use crate::device::message::encode;
 use crate::score::KeyEvent;
 
 /// Samples by which a sampled note can be late, since rustysynth renders whole blocks.
@@ -41,7 +40,7 @@ impl Piano {
     pub fn play(&mut self, pianist: Pianist, event: KeyEvent) {
         match self {
             Self::Sampled(synthesizer) => {
-                let [command, number, value] = encode(event).map(i32::from);
+                let [command, number, value] = event.to_midi().map(i32::from);
                 synthesizer.process_midi_message(pianist as i32, command, number, value);
             }
             Self::BuiltIn(strings) => strings.play(pianist, event),

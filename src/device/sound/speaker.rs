@@ -14,7 +14,8 @@ use rustysynth::SoundFont;
 use super::{Mixer, MixerCommand};
 use crate::device::Clock;
 use crate::device::check::Problem;
-use crate::score::{Micros, one_line};
+use crate::score::Micros;
+use crate::text::one_line;
 
 /// 5 ms at 48 kHz: too short for a pianist to feel, long enough for a busy laptop.
 const BUFFER_FRAMES: u32 = 256;
