@@ -22,6 +22,8 @@ pub enum ReadError {
     Xml(#[from] roxmltree::Error),
     #[error("this XML holds <{0}>, not a MusicXML score")]
     NotMusicXml(String),
+    #[error("this XML declares entities of its own, which Etude does not expand")]
+    XmlEntities,
     #[error("bar {bar}: {problem}")]
     InBar { bar: u32, problem: String },
     #[error("line {line}: {problem}")]

@@ -26,9 +26,13 @@ pub const UNZIPPED_MEGABYTES: Limit = Limit {
     most: 64,
     unit: "MB once unzipped",
 };
-pub const XML_NODES: Limit = Limit {
-    most: 4_000_000,
-    unit: "XML nodes",
+pub const XML_TAGS: Limit = Limit {
+    most: 2_000_000,
+    unit: "XML tags and attributes",
+};
+pub const XML_ATTRIBUTES: Limit = Limit {
+    most: 100,
+    unit: "attributes on an XML tag",
 };
 pub const XML_DEPTH: Limit = Limit {
     most: 100,

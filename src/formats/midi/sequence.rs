@@ -102,11 +102,11 @@ impl Sequence {
         let mut pairing = Pairing::new(self.notes.len());
         let mut programs = [None; 16];
         let (mut now, mut status, mut ended) = (start, None, false);
-        let mut unread = events.unread().len();
+        let mut unread = events.unread();
         while let Some(Ok(event)) = events.next() {
-            unread = events.unread().len();
+            unread = events.unread();
             now += u64::from(event.delta.as_int());
-            ended = matches!(event.kind, TrackEventKind::Meta(MetaMessage::EndOfTrack));
+            ended |= matches!(event.kind, TrackEventKind::Meta(MetaMessage::EndOfTrack));
             let TrackEventKind::Midi { channel, message } = event.kind else {
                 self.read_other(event.kind, now, track);
                 // Many files carry running status on past these events, where midly would stop.
@@ -160,9 +160,11 @@ impl Sequence {
         {
             note.off = now;
         }
-        if !ended {
+        // More than one broken event, and not mere padding.
+        let damaged = unread.iter().filter(|byte| **byte > 0).count() > 8;
+        if damaged || !ended {
             let beat = (now as f64 / self.ticks_a_quarter).round();
-            let state = if unread > 8 {
+            let state = if damaged {
                 "is damaged"
             } else {
                 "is cut short"

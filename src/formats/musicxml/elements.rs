@@ -2,47 +2,50 @@
 
 use std::str::FromStr;
 
+use memchr::{memchr_iter, memmem};
+use quick_xml::events::Event;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::formats::{ReadError, limits};
 
 pub fn parse(text: &str) -> Result<Document<'_>, ReadError> {
-    check_shape(text)?;
+    check_shape(text.as_bytes())?;
     let options = ParsingOptions {
         allow_dtd: true,
-        nodes_limit: limits::XML_NODES.most as u32,
         ..ParsingOptions::default()
     };
-    Document::parse_with_options(text, options).map_err(|error| match error {
-        roxmltree::Error::NodesLimitReached => ReadError::TooLarge(limits::XML_NODES),
-        error => error.into(),
-    })
+    Ok(Document::parse_with_options(text, options)?)
 }
 
-/// The parser recurses into elements and reserves memory for every tag, so both are counted first.
-fn check_shape(text: &str) -> Result<(), ReadError> {
-    let bytes = text.as_bytes();
-    let (mut depth, mut tags, mut in_opening_tag) = (0usize, 0, false);
-    for at in memchr::memchr2_iter(b'<', b'>', bytes) {
-        if bytes[at] == b'>' {
-            depth -= usize::from(
-                std::mem::take(&mut in_opening_tag) && bytes[at - 1] == b'/' && depth > 0,
-            );
-            continue;
-        }
-        tags += 1;
-        match bytes.get(at + 1) {
-            Some(b'/') => depth = depth.saturating_sub(1),
-            Some(b'!') if bytes[at..].starts_with(b"<!ENTITY") => {
-                return Err(ReadError::NotMusicXml("!ENTITY".into()));
-            }
-            Some(b'!' | b'?') => {}
-            _ => (depth, in_opening_tag) = (depth + 1, true),
-        }
-        limits::XML_DEPTH.check(depth)?;
-        limits::XML_NODES.check(tags)?;
+/// The parser reserves memory for every `<` and `=`, and compares a tag's attributes in pairs, so
+/// they are counted first.
+fn check_shape(bytes: &[u8]) -> Result<(), ReadError> {
+    limits::XML_TAGS.check(memchr_iter(b'<', bytes).count() + memchr_iter(b'=', bytes).count())?;
+    if memmem::find(bytes, b"<!ENTITY").is_some() {
+        return Err(ReadError::XmlEntities);
     }
-    Ok(())
+    let mut reader = quick_xml::Reader::from_reader(bytes);
+    let mut depth = 0;
+    loop {
+        let tag = match reader.read_event() {
+            Ok(Event::Start(tag)) => {
+                depth += 1;
+                limits::XML_DEPTH.check(depth)?;
+                tag
+            }
+            Ok(Event::Empty(tag)) => tag,
+            Ok(Event::End(_)) => {
+                depth = depth.saturating_sub(1);
+                continue;
+            }
+            // The parser stops there too, and can name the line.
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => continue,
+        };
+        if tag.len() > limits::XML_ATTRIBUTES.most {
+            limits::XML_ATTRIBUTES.check(tag.attributes().with_checks(false).count())?;
+        }
+    }
 }
 
 pub trait Element<'a>: Copy {
