@@ -144,7 +144,7 @@ fn easy_music_fits_the_staff_in_a_small_window() {
                 100.0 * mean,
                 shares.len()
             );
-            assert!(mean > 0.0);
+            assert!(mean >= if area.height > 30 { 0.99 } else { 0.8 });
         }
     }
 }

@@ -7,6 +7,8 @@ use ratatui::style::Style;
 /// What the staff lines and an empty cell are made of, and any symbol may cover.
 const BACKGROUND: [&str; 4] = [" ", "─", "_", "‾"];
 
+const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+
 pub struct Canvas<'a> {
     buffer: &'a mut Buffer,
     area: Rect,
@@ -21,6 +23,11 @@ impl<'a> Canvas<'a> {
             buffer,
             margin: 0,
         }
+    }
+
+    /// Gives up the cells from `width` on.
+    pub fn narrow(&mut self, width: i32) {
+        self.area.width = width.clamp(0, self.width()) as u16;
     }
 
     pub fn width(&self) -> i32 {
@@ -86,13 +93,15 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Writes `text` at the first of `spots` where it covers nothing, if there is one.
+    /// Writes `text` at the first of `spots` where it covers nothing and joins no number, if there
+    /// is one.
     pub fn label(&mut self, spots: impl IntoIterator<Item = (i32, i32)>, text: &str, style: Style) {
         let width = text.chars().count() as i32;
-        if let Some((x, y)) = spots
-            .into_iter()
-            .find(|&(x, y)| (x..x + width).all(|x| self.is_free(x, y)))
-        {
+        let is_clear = |&(x, y): &(i32, i32)| {
+            let joins = |x| text.starts_with(char::is_numeric) && self.holds(x, y, &DIGITS);
+            (x..x + width).all(|x| self.is_free(x, y)) && !joins(x - 1) && !joins(x + width)
+        };
+        if let Some((x, y)) = spots.into_iter().find(is_clear) {
             self.text(x, y, text, style);
         }
     }

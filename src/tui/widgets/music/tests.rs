@@ -132,6 +132,35 @@ fn a_short_window_shows_both_hands_as_falling_notes() {
 }
 
 #[test]
+fn a_page_with_too_many_pitches_is_shortened_before_the_staff_is_given_up() {
+    let scene = Scene::of(score(
+        (4, 4),
+        0,
+        &["G4:4 A4 B4 G4 A3+C6"],
+        &["D3:4 C3 E3 D3 C2+E4"],
+    ));
+    let shown = |size| text(scene.at(View::Staff, 0.0), size);
+    assert_eq!(shown((100, 40)).matches('○').count(), 12);
+    let short = shown((100, 19));
+    assert!((4..=8).contains(&short.matches('○').count()) && !short.contains('█'));
+}
+
+#[test]
+fn a_bar_number_never_runs_into_a_finger() {
+    let tune = "C5:1 D5:1/2 E5:3/4 F5:1/4 E5^4:1/2 ";
+    let song = score((6, 8), 0, &[&tune.repeat(3)], &["A2+C3+E3:3 B2+D3+G3 G#2"]);
+    let shown = text(Scene::of(song).at(View::Staff, 0.0), SIZES[0]);
+    let glyphs: Vec<_> = shown.chars().collect();
+    assert!(shown.contains('2'), "{shown}");
+    assert!(
+        !glyphs
+            .windows(2)
+            .any(|pair| pair.iter().all(char::is_ascii_digit)),
+        "{shown}"
+    );
+}
+
+#[test]
 fn only_the_cursor_moves_within_a_page() {
     let scene = first_piece();
     let (first, later) = (

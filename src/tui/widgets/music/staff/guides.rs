@@ -22,7 +22,9 @@ impl Layout<'_> {
             self.bars()
                 .for_each(|bar| stave.draw_octave_sign(canvas, bar));
         }
-        for bar in self.bars() {
+        // As in print, a pickup has no number.
+        let numbered = |bar: &usize| self.view.score.measures[*bar].number > 0;
+        for bar in self.bars().filter(numbered) {
             let x = self.on_canvas(self.spacing.barlines[bar]).max(self.gutter);
             let number = self.view.bar_label(bar);
             // The first number may reach into the gutter, clear of the cursor.

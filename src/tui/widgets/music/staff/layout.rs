@@ -10,6 +10,8 @@ use crate::score::{Hand, Hands};
 
 /// Fewer cells than this hold too few notes to read ahead.
 const NARROWEST_PAGE: i32 = 16;
+/// Widths to fall back on, gutter included: about three bars of easy music, and two.
+const SHORTER_PAGES: [i32; 3] = [80, 62, 46];
 /// How far from the cursor the ends of a loop are looked for, in bars.
 const LOOP_REACH: usize = 64;
 
@@ -34,8 +36,16 @@ pub struct Stave<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// `None` if the staves that are being played do not fit.
+    /// `None` if the staves that are being played do not fit. A shorter page has fewer pitches to
+    /// find rows for, and is less of a jolt than another view.
     pub fn new(view: &'a MusicView<'a>, width: i32, height: i32) -> Option<Self> {
+        let shorter = SHORTER_PAGES.into_iter().filter(|shorter| *shorter < width);
+        std::iter::once(width)
+            .chain(shorter)
+            .find_map(|width| Self::filling(view, width, height))
+    }
+
+    fn filling(view: &'a MusicView<'a>, width: i32, height: i32) -> Option<Self> {
         let engraving = view.engraving;
         let gutter = 1
             + CLEF_WIDTH
@@ -100,6 +110,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
+        canvas.narrow(self.on_canvas(self.page.right));
         self.staves()
             .for_each(|stave| stave.draw_lines_and_gutter(canvas));
         canvas.margin = self.gutter;
