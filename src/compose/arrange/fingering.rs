@@ -40,7 +40,8 @@ fn move_cost((from, before): (&Note, i32), (to, finger): (&Note, i32)) -> f32 {
             outer - inner + 1
         };
         let spread = penalty(inner > 1 && steps.abs() > fingers.abs(), 0.4 * inner as f32);
-        0.8 + 0.4 * shift + spread + penalty(steps.abs() > reach, 8.0)
+        let cramped = penalty(fingers.abs() - steps.abs() >= 3, 3.0);
+        0.8 + 0.4 * shift + spread + cramped + penalty(steps.abs() > reach, 8.0)
     } else if fingers != 0 && inner == 1 && outer < 5 && steps.abs() <= 2 {
         // The thumb passes under, or a finger over.
         0.5 + 2.5 * steps.abs() as f32 + penalty(outer == 4, 1.0)
@@ -73,6 +74,12 @@ mod tests {
     fn five_notes_keep_one_position() {
         assert_eq!(fingers("E E F G | G F D C |", Hand::Right), "33455421");
         assert_eq!(fingers("E E F G | G F D C |", Hand::Left), "33211245");
+    }
+
+    #[test]
+    fn the_hand_does_not_close_up_from_thumb_to_fifth_on_a_step() {
+        let fingers = fingers("G F E D | D E/ F/ E D | C D G,2 |", Hand::Right);
+        assert!(!fingers.contains("15"), "{fingers}");
     }
 
     #[test]

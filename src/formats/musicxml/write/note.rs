@@ -130,8 +130,11 @@ impl ScoreWriter<'_> {
             let unseen = if event.hidden { &unseen[..] } else { &[] };
             brackets()
                 .try_for_each(|end| out.empty("tuplet", &[&[("type", end)], unseen].concat()))?;
-            if let Some(finger) = struck.and_then(|note| note.finger) {
-                out.element("technical", &[], |out| out.text("fingering", finger))?;
+            if let Some((finger, hand)) = struck.and_then(|note| Some((note.finger?, note.hand))) {
+                let side = [("placement", ["above", "below"][hand as usize])];
+                out.element("technical", &[], |out| {
+                    out.text_with("fingering", &side, finger)
+                })?;
             }
             struck
                 .and_then(|note| note.ornament)
