@@ -195,6 +195,7 @@ fn a_broken_file_is_named_with_the_place_and_the_cause() {
         (b"<html></html>", "holds <html>"),
         (b"<score-partwise><part>", "broken XML"),
         (b"**kern\n4r\n*-", "no notes"),
+        (b"**kern\n\x1b[32m! bad\n*-", "line 2: it has control codes"),
     ] {
         assert!(refusal(bytes).contains(cause), "{cause}");
     }

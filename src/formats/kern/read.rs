@@ -80,6 +80,10 @@ impl<'a> Reader<'a> {
                 self.columns
                     .resize_with(self.columns.len().max(fields.len()), Column::default);
             }
+            _ if row.bytes().any(|byte| byte < b' ' && byte != b'\t') => {
+                let problem = "it has control codes in it".into();
+                return Err(ReadError::InLine { line, problem });
+            }
             _ if fields.len() != self.spines.len() => {
                 let problem = format!(
                     "it has {} tab-separated fields, but {} spines are open",
