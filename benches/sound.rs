@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// The median and the 99th percentile, in microseconds.
 fn spread(mut times: Vec<Duration>) -> (f64, f64) {
     times.sort();
-    let at = |percent| times[times.len() * percent / 100].as_secs_f64() * 1e6;
+    let at = |percent: usize| times[times.len() * percent / 100].as_secs_f64() * 1e6;
     (at(50), at(99))
 }
 
