@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::{
-    assess, catalogue, export, grade, identify, inspect, library, log, model, next, plan, report,
-    sight_read, takes,
+    assess, catalogue, export, grade, identify, inspect, library, log, model, next, plan, practice,
+    report, sight_read, takes,
 };
 
 /// A practice companion for piano students. With no command, it opens the app.
@@ -27,6 +27,9 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// Open the app on a piece
+    #[command(alias = "practise")]
+    Practice(practice::Args),
     /// Suggest what to play next
     Next(next::Args),
     /// Plan today's practice

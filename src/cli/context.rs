@@ -61,7 +61,7 @@ impl Context {
             return Ok(find(self.shelf()?, &name.to_string_lossy())?.clone());
         }
         let id = self.library()?.add_file(name)?.id;
-        Ok(find(&self.library()?.shelf()?, &id)?.clone())
+        Ok(self.library()?.piece(&id)?)
     }
 
     /// The score that `name` means. A file is only read.

@@ -25,7 +25,7 @@ pub fn run(context: &Context, out: &Output) -> anyhow::Result<()> {
         )
     };
     findings.push(tui::check_terminal());
-    let look = settings.and_then(|settings| tui::Look::load(&paths, &settings));
+    let look = settings.and_then(|settings| tui::Look::load(&paths, &settings, None));
     findings.push(finding(
         "Settings",
         paths.config.display().to_string(),

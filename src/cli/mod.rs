@@ -17,6 +17,7 @@ mod model;
 mod next;
 mod output;
 mod plan;
+mod practice;
 mod report;
 mod shell;
 mod sight_read;
@@ -44,9 +45,10 @@ pub fn run(args: Args) -> ExitCode {
 
 fn dispatch(command: Option<Command>, context: &Context, out: &Output) -> anyhow::Result<()> {
     let Some(command) = command else {
-        return shell::man_page(out);
+        return practice::open(context);
     };
     match command {
+        Command::Practice(args) => practice::run(args, context),
         Command::Next(args) => next::run(args, context, out),
         Command::Plan(args) => plan::run(args, context, out),
         Command::Library(command) => library::run(command, context, out),

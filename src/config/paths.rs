@@ -41,20 +41,26 @@ impl Paths {
 
     pub fn for_profile(&self, name: Option<&str>) -> Result<Self, ConfigError> {
         let profile = name
-            .map(|name| crate::text::one_line(name).to_lowercase())
+            .map(Self::profile_name)
+            .transpose()?
             .filter(|name| name != Self::DEFAULT_PROFILE);
-        let plain = |name: &str| {
-            (1..=40).contains(&name.chars().count())
-                && name
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || " -_".contains(c))
-        };
-        match profile {
-            Some(name) if !plain(&name) => Err(ConfigError::ProfileName(name)),
-            profile => Ok(Self {
-                profile,
-                ..self.clone()
-            }),
+        Ok(Self {
+            profile,
+            ..self.clone()
+        })
+    }
+
+    /// A profile's name as its folder has it.
+    pub fn profile_name(typed: &str) -> Result<String, ConfigError> {
+        let name = crate::text::one_line(typed).to_lowercase();
+        let is_plain = (1..=40).contains(&name.chars().count())
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || " -_".contains(c));
+        if is_plain {
+            Ok(name)
+        } else {
+            Err(ConfigError::ProfileName(name))
         }
     }
 

@@ -71,6 +71,13 @@ impl Library {
         Ok(Shelf::new(pieces))
     }
 
+    pub fn piece(&self, id: &str) -> Result<Piece, LibraryError> {
+        self.shelf()?
+            .get(id)
+            .cloned()
+            .ok_or_else(|| LibraryError::NoSuchPiece(id.into()))
+    }
+
     pub fn history(&self) -> Result<History, LibraryError> {
         Ok(History {
             log: self.store.log()?,

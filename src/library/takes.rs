@@ -111,14 +111,7 @@ impl Library {
 
     /// Judges a stored take again from its raw notes, and saves the result.
     pub fn review_stored(&self, take: Take, shelf: &Shelf) -> Result<Review, LibraryError> {
-        let scope = Scope {
-            range: self
-                .store
-                .preferences()?
-                .instrument
-                .unwrap_or(Scope::default().range),
-            ..Scope::default()
-        };
+        let scope = self.store.preferences()?.scope();
         let played = self.store.performance(take.id)?;
         let review = self.review(take, &played, scope, shelf)?;
         self.store.save_take(&review.take, &[], true)?;

@@ -19,5 +19,5 @@ pub use metronome::Metronome;
 pub use ramp::Pass;
 pub use range_learner::RangeLearner;
 pub use room::{Room, RoomEvent};
-pub use setup::{Mode, Setup, Switch};
+pub use setup::{Mode, Setup, Switch, View};
 pub use sheet::NoteMark;

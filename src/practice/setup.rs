@@ -43,6 +43,28 @@ impl Mode {
     }
 }
 
+/// How the music is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    #[default]
+    Staff,
+    /// Falling notes.
+    Roll,
+    /// Only the bar and beat, for reading from a book.
+    Paper,
+}
+
+impl View {
+    pub const fn next(self) -> Self {
+        match self {
+            Self::Staff => Self::Roll,
+            Self::Roll => Self::Paper,
+            Self::Paper => Self::Staff,
+        }
+    }
+}
+
 /// Something on the instrument that can be spared as a button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

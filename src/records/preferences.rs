@@ -3,6 +3,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::listen::Scope;
+use crate::practice::View;
 use crate::score::KeyRange;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,10 @@ pub struct Preferences {
     pub weekly_goal_minutes: u32,
     pub plan_minutes: u32,
     pub timer: Option<RunningTimer>,
+    /// The theme that was chosen in the app. One in the settings comes first.
+    pub theme: Option<String>,
+    pub view: View,
+    pub note_names: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +41,41 @@ pub struct EasierSwitch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunningTimer {
     pub piece: String,
+    /// Moved on by the length of each pause.
     pub since: Timestamp,
+    pub paused_at: Option<Timestamp>,
+}
+
+impl RunningTimer {
+    pub fn seconds(&self, now: Timestamp) -> f64 {
+        self.paused_at
+            .unwrap_or(now)
+            .duration_since(self.since)
+            .as_secs_f64()
+            .max(0.0)
+    }
+
+    pub fn pause_or_resume(&mut self, now: Timestamp) {
+        match self.paused_at.take() {
+            Some(paused) => {
+                self.since = self
+                    .since
+                    .checked_add(now.duration_since(paused))
+                    .unwrap_or(now)
+            }
+            None => self.paused_at = Some(now),
+        }
+    }
+}
+
+impl Preferences {
+    /// Both hands, on the learner's instrument.
+    pub fn scope(&self) -> Scope {
+        Scope {
+            range: self.instrument.unwrap_or(KeyRange::PIANO),
+            ..Scope::default()
+        }
+    }
 }
 
 impl Default for Preferences {
@@ -51,6 +91,9 @@ impl Default for Preferences {
             weekly_goal_minutes: 100,
             plan_minutes: 20,
             timer: None,
+            theme: None,
+            view: View::default(),
+            note_names: false,
         }
     }
 }

@@ -45,7 +45,7 @@ pub struct Measured {
 impl Take {
     /// The result, unless the music waited for the player, which says nothing about mastery.
     pub fn earned(&self) -> Option<&Measured> {
-        self.measured.as_ref().filter(|_| self.mode != Mode::Wait)
+        self.measured.as_ref().filter(|_| self.mode.shows_mastery())
     }
 
     /// Such as "94% right, bars 1-16, left hand, 80 BPM".

@@ -80,6 +80,11 @@ pub fn bars(text: &str) -> Result<BarRange, String> {
     }
 }
 
+/// As [`bars`], or nothing for the whole piece.
+pub fn any_bars(text: &str) -> Result<Option<BarRange>, String> {
+    (!text.trim().is_empty()).then(|| bars(text)).transpose()
+}
+
 fn ends(text: &str) -> (&str, &str) {
     let text = text.trim();
     ["-", "–", "..", " to ", " "]

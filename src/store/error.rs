@@ -16,6 +16,8 @@ pub enum StoreError {
     DiskFull(PathBuf),
     #[error("cannot write to {}. Check that its folder is not read-only and that the disk has room", .0.display())]
     Unwritable(PathBuf),
+    #[error("cannot write to {}: another program has it locked", .0.display())]
+    Busy(PathBuf),
     #[error("{} is not an intact Etude backup", .0.display())]
     NotABackup(PathBuf),
     #[error("{} is already there and is not a backup; choose another name", .0.display())]
@@ -29,12 +31,20 @@ pub enum StoreError {
 }
 
 impl StoreError {
+    /// Whether the same write may work later.
+    pub fn may_pass(&self) -> bool {
+        matches!(
+            self,
+            Self::DiskFull(_) | Self::Unwritable(_) | Self::Busy(_)
+        )
+    }
     pub(super) fn from_sql(error: rusqlite::Error, path: &Path) -> Self {
         let path = path.to_owned();
         match (error.sqlite_error_code(), &error) {
             (Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase), _)
             | (_, rusqlite::Error::FromSqlConversionFailure(..)) => Self::Damaged(path),
             (Some(ErrorCode::DiskFull), _) => Self::DiskFull(path),
+            (Some(ErrorCode::DatabaseBusy), _) => Self::Busy(path),
             (
                 Some(
                     ErrorCode::ReadOnly

@@ -64,6 +64,15 @@ impl Store {
         })
     }
 
+    /// The id of the entry that rates a take.
+    pub fn entry_for_take(&self, take: i64) -> Result<Option<i64>, StoreError> {
+        self.read(|db| {
+            db.query_row("SELECT max(id) FROM log WHERE take = ?", [take], |row| {
+                row.get(0)
+            })
+        })
+    }
+
     pub fn remove_entry(&self, id: i64) -> Result<(), StoreError> {
         match self.write(|db| db.execute("DELETE FROM log WHERE id = ?", [id]))? {
             0 => Err(StoreError::Missing("log entry", id)),

@@ -9,13 +9,13 @@ pub type Entry = (Action, &'static str, &'static str, &'static str);
 #[rustfmt::skip]
 pub const DEFAULT_KEYS: &[(Context, &[Entry])] = &[
     (Context::Everywhere, &[
-        (Back, "esc", "back", "Go back, or stop what is running"),
+        (Back, "esc", "", "Go back, or stop what is running"),
         (Frustrated, "!", "", "This is frustrating: ways to make it easier"),
         (Listening, "L", "", "Switch recording off or on"),
         (ComputerPiano, "K", "", "Play the computer's keyboard as a piano"),
         (Options, "o", "options", "Keyboard, sound, theme, placement, profiles"),
         (Help, "? f1", "", "This help"),
-        (Quit, "q", "quit", "Quit"),
+        (Quit, "q", "", "Quit"),
     ]),
     (Context::Lists, &[
         (Up, "up k", "", "Up"),

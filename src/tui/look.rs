@@ -6,20 +6,28 @@ use super::theme::Theme;
 use crate::config::{ConfigError, Paths, Settings, TomlFile};
 
 pub struct Look {
-    pub keymap: Keymap,
-    pub theme: Theme,
+    pub(super) keymap: Keymap,
+    pub(super) theme: Theme,
 }
 
 impl Look {
-    pub fn load(paths: &Paths, settings: &Settings) -> Result<Self, ConfigError> {
-        let keymap = Keymap::load(&TomlFile::read(&paths.keys())?)?;
+    /// `chosen` is the theme that was picked in the app. It may have been deleted since.
+    pub fn load(
+        paths: &Paths,
+        settings: &Settings,
+        chosen: Option<&str>,
+    ) -> Result<Self, ConfigError> {
+        let (folder, keymap) = (
+            paths.themes(),
+            Keymap::load(&TomlFile::read(&paths.keys())?)?,
+        );
+        let name = settings
+            .theme
+            .as_deref()
+            .or(chosen.filter(|name| Theme::names(&folder).iter().any(|known| known == name)));
         Ok(Self {
             keymap,
-            theme: Theme::load(
-                settings.theme.as_deref(),
-                &paths.themes(),
-                terminal::colours(),
-            )?,
+            theme: Theme::load(name, &folder, terminal::colours())?,
         })
     }
 }

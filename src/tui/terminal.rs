@@ -24,13 +24,19 @@ impl Terminal {
         let stderr = File::create(log)
             .ok()
             .and_then(|file| gag::Redirect::stderr(file).ok());
-        let screen = std::mem::ManuallyDrop::new(ratatui::try_init()?);
-        // Old Windows consoles have no bracketed paste, and pasting there types instead.
-        let _ = execute!(io::stdout(), EnableBracketedPaste);
-        Ok(Self {
+        let screen = std::mem::ManuallyDrop::new(ratatui::Terminal::new(
+            ratatui::backend::CrosstermBackend::new(io::stdout()),
+        )?);
+        let terminal = Self {
             screen,
             _stderr: stderr,
-        })
+        };
+        // Not `ratatui::init`, whose panic hook would restore the terminal while the app is still closing.
+        crossterm::terminal::enable_raw_mode()?;
+        execute!(io::stdout(), crossterm::terminal::EnterAlternateScreen)?;
+        // Old Windows consoles have no bracketed paste, and pasting there types instead.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        Ok(terminal)
     }
 
     pub fn draw(&mut self, view: impl FnOnce(&mut Frame)) -> io::Result<()> {

@@ -2,25 +2,15 @@
 
 use ratatui::style::Style;
 
+use crate::practice::NoteMark;
 use crate::score::Hand;
 
 /// A key that matched no note.
 pub const WRONG_KEY: char = '×';
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum NoteMark {
-    #[default]
-    Waiting,
-    Right,
-    Wrong,
-    Missed,
-    /// For the other hand, or off the instrument.
-    NotYours,
-}
-
 impl NoteMark {
     /// Differs for every mark, since a theme may have no colours.
-    pub(super) const fn head(self, hollow: bool) -> char {
+    pub(crate) const fn head(self, hollow: bool) -> char {
         match (self, hollow) {
             (Self::Waiting, false) => '●',
             (Self::Waiting, true) => '○',

@@ -16,5 +16,7 @@ mod view;
 
 pub use big_text::BigText;
 pub use keyboard::Keyboard;
-pub use marks::{MusicStyles, NoteMark};
-pub use view::{MusicView, View};
+pub use marks::MusicStyles;
+pub use view::MusicView;
+
+pub use crate::practice::{NoteMark, View};

@@ -7,15 +7,8 @@ use ratatui::widgets::Widget;
 use super::canvas::Canvas;
 use super::{MusicStyles, NoteMark, paper, roll, staff};
 use crate::notation::Engraving;
+use crate::practice::View;
 use crate::score::{BarRange, Hands, KeyRange, Pitch, Quarters, Score};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum View {
-    #[default]
-    Staff,
-    Roll,
-    Paper,
-}
 
 #[derive(Clone, Copy)]
 pub struct MusicView<'a> {
