@@ -4,8 +4,14 @@ use std::env;
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
-    let has_rpath = env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "unix");
-    if let (true, Ok(folder)) = (has_rpath, env::var("DEP_TCH_LIBTORCH_LIB")) {
+    let beside_binary = match env::var("CARGO_CFG_TARGET_OS").as_deref() {
+        Ok("windows") => return,
+        Ok("macos") => "@executable_path",
+        _ => "$ORIGIN",
+    };
+    // The archive's own copy comes first.
+    println!("cargo:rustc-link-arg=-Wl,-rpath,{beside_binary}/../lib/etude");
+    if let Ok(folder) = env::var("DEP_TCH_LIBTORCH_LIB") {
         println!("cargo:rustc-link-arg=-Wl,-rpath,{folder}");
     }
 }

@@ -168,12 +168,16 @@ impl<'a> Coach<'a> {
     fn warm_up(&self) -> Option<&'a Piece> {
         const ROTATION: usize = 8;
         let gap = |piece: &Piece| (piece.level() - (self.learner.prepared.level - 1.0)).abs();
+        // Exam boards bring in about one more sharp or flat with each grade.
+        let in_a_known_key =
+            |piece: &&Piece| f32::from(piece.accidentals) <= self.learner.prepared.level + 0.5;
         let mut drills: Vec<_> = self
             .shelf
             .listed()
             .filter(|piece| {
                 piece.origin == Origin::Drill && piece.fits(self.history.preferences.instrument)
             })
+            .filter(in_a_known_key)
             .collect();
         drills.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
         drills.truncate(ROTATION);

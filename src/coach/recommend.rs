@@ -55,6 +55,8 @@ pub struct Suggestion {
 pub(super) struct Anchor<'a> {
     /// `None` for free play, or with no history.
     pub piece: Option<&'a Piece>,
+    /// False with no history.
+    pub is_played: bool,
     pub level: f32,
     pub estimate: Cow<'a, Estimate>,
 }
@@ -217,6 +219,7 @@ impl<'a> Coach<'a> {
         match (named, free_play) {
             (None, Some(estimate)) => Anchor {
                 piece: None,
+                is_played: true,
                 level: estimate.level,
                 estimate: Cow::Borrowed(estimate),
             },
@@ -228,6 +231,7 @@ impl<'a> Coach<'a> {
                     .map_or_else(|| Cow::Owned(self.typical(level)), Cow::Borrowed);
                 Anchor {
                     piece,
+                    is_played: piece.is_some(),
                     level,
                     estimate,
                 }
@@ -271,6 +275,7 @@ impl<'a> Coach<'a> {
         let wanted = |piece: &&Piece| {
             piece.origin != Origin::Drill
                 && (childrens_tunes || !piece.for_children)
+                && (self.today.month() >= 11 || piece.collection != "Carols")
                 && piece.fits(self.history.preferences.instrument)
                 && piece
                     .marks
@@ -282,6 +287,8 @@ impl<'a> Coach<'a> {
             let distance = estimate.distance(&anchor.estimate);
             let draws = [
                 (piece.teaching || piece.is_own(), 0.6),
+                // Arrangements are many and alike, and would crowd out the music that composers wrote.
+                (piece.origin == Origin::Arrangement, 1.5),
                 (
                     piece.marks.favourite
                         || (!loved.is_empty() && loved.contains(&piece.surname())),

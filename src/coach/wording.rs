@@ -43,9 +43,11 @@ pub fn reason(piece: &Piece, role: Role, anchor: &Anchor, learner: &Learner) -> 
             format!("{why}; builds up your {}", weak.words())
         }
         (_, Some(shared), _) if why.contains(from) => {
-            format!("{why}; both are about {}", shared.words())
+            format!("{why}; both work on {}", shared.words())
         }
-        (_, Some(shared), _) => format!("{why}; {}, as in {from}", shared.words()),
+        (_, Some(shared), _) if anchor.is_played => {
+            format!("{why}; works on {}, like {from}", shared.words())
+        }
         (.., Some(main)) => format!("{why}; works on {}", main.words()),
         _ => why,
     }

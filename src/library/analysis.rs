@@ -73,7 +73,8 @@ pub fn unshelved_piece(score: &Score) -> Result<Piece, LibraryError> {
     })
 }
 
-fn version() -> String {
+/// Changes whenever what is stored about a piece must be worked out again.
+pub fn analysis_version() -> String {
     format!("{}/{FINGERPRINT_VERSION}", model_version())
 }
 
@@ -81,7 +82,7 @@ fn version() -> String {
 pub(super) fn analyse(scores: &[&Score]) -> Result<Vec<Option<Analysis>>, LibraryError> {
     let analysis = |(score, grade): (&&Score, Option<Grade>)| {
         Some(Analysis {
-            version: version(),
+            version: analysis_version(),
             estimate: Estimate::from(&grade?),
             range: score.key_range()?,
             signature: Signature::of(score),
@@ -107,7 +108,7 @@ pub(super) fn fingerprint(score: &Score) -> Fingerprint {
 impl Library {
     /// Grades again whatever an older model graded. Overrides are marks, and stay.
     pub fn regrade(&self, progress: Progress) -> Result<usize, LibraryError> {
-        let stale = self.store.stale_pieces(&version())?;
+        let stale = self.store.stale_pieces(&analysis_version())?;
         let group = BATCH * rayon::current_num_threads();
         for (index, ids) in stale.chunks(group).enumerate() {
             if !progress(index * group, stale.len()) {

@@ -40,6 +40,7 @@ pub struct Listing {
     pub(super) pdf: String,
     pub(super) sha256: String,
     pub(super) notes: usize,
+    pub(super) accidentals: u8,
     pub(super) lowest: u8,
     pub(super) highest: u8,
     pub(super) signature: String,
@@ -80,6 +81,7 @@ impl Listing {
             signature: Signature::from_hex(&self.signature),
             teaching: self.teaching,
             for_children: self.for_children,
+            accidentals: self.accidentals,
             ..Piece::default()
         }
     }

@@ -109,6 +109,10 @@ fn graded(score: &Score) -> Result<Listing, LibraryError> {
     };
     Ok(Listing {
         notes: score.notes.len(),
+        accidentals: score
+            .measures
+            .first()
+            .map_or(0, |bar| bar.key.fifths.unsigned_abs()),
         lowest: analysis.range.lowest,
         highest: analysis.range.highest,
         signature: analysis.signature.to_hex(),

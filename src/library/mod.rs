@@ -16,7 +16,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 pub use add::{Added, Progress};
-pub use analysis::{grades_of, levels_of, model, unshelved_piece};
+pub use analysis::{analysis_version, grades_of, levels_of, model, unshelved_piece};
 pub use catalogue::{Listing, catalogue_version, listing};
 pub use catalogue_build::build_catalogue;
 pub use derived::{EasierVersions, Version, sight_reading_score};
@@ -34,6 +34,7 @@ pub struct Library {
     pub paths: Paths,
     pub settings: Settings,
     pub store: Store,
+    pub zone: TimeZone,
 }
 
 impl Library {
@@ -42,11 +43,12 @@ impl Library {
             store: Store::open(&paths.database())?,
             paths: paths.clone(),
             settings: settings.clone(),
+            zone: TimeZone::system(),
         })
     }
 
     pub fn calendar(&self) -> Calendar {
-        Calendar::new(TimeZone::system(), self.settings.day_starts_at)
+        Calendar::new(self.zone.clone(), self.settings.day_starts_at)
     }
 
     /// The built-in pieces, the catalogue and the learner's own, with their marks.

@@ -97,6 +97,8 @@ pub struct Piece {
     /// Well-known teaching repertoire.
     pub teaching: bool,
     pub for_children: bool,
+    /// The sharps or flats in the key signature of a piece that ships with Etude.
+    pub accidentals: u8,
     /// Out of the library, and kept only because the history mentions it.
     pub removed: bool,
     pub marks: Marks,

@@ -36,8 +36,9 @@ pub enum Exit {
     Profile(String),
 }
 
-/// A line for the learner, which stays until their next key.
+/// A line for the learner, which stays until their next key, or until they have played on for a while.
 pub struct Notice {
+    pub at: Micros,
     pub text: String,
     pub is_problem: bool,
 }
@@ -145,7 +146,7 @@ impl App {
                 .for_each(|busy| busy.progress = Some((done, total))),
             Event::SaveWaiting(why) => self.jobs.save_problem = Some(why),
             Event::Outdated => self.jobs.is_stale = true,
-            Event::NoSound(problem) => self.complain(problem),
+            Event::NoSound(problem) => self.say(problem),
             Event::Terminate => self.leave(Exit::Quit),
         }
         self.preview_ends.take_if(|end| *end <= now.clock);
@@ -200,6 +201,7 @@ impl App {
 
     pub(super) fn say(&mut self, text: impl ToString) {
         self.notice = Some(Notice {
+            at: self.now.clock,
             text: text.to_string(),
             is_problem: false,
         });
@@ -207,6 +209,7 @@ impl App {
 
     pub(super) fn complain(&mut self, problem: impl ToString) {
         self.notice = Some(Notice {
+            at: self.now.clock,
             text: problem.to_string(),
             is_problem: true,
         });

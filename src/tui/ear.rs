@@ -17,6 +17,8 @@ use crate::score::{KeyEvent, Micros, Performance};
 /// Terminals do not report releases, so a computer key sounds for this long.
 const COMPUTER_NOTE: Micros = Micros::from_millis(350);
 
+const TIME_TO_READ: Micros = Micros::from_millis(6000);
+
 #[derive(Default)]
 pub struct Ear {
     pub status: InputStatus,
@@ -74,6 +76,8 @@ impl App {
 
     /// Playing clears away what was only there to be looked at.
     fn make_way_for_playing(&mut self) {
+        self.notice
+            .take_if(|notice| self.now.clock - notice.at > TIME_TO_READ);
         self.stop_preview();
         self.stop_playback();
         self.dialog

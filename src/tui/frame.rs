@@ -54,6 +54,10 @@ impl App {
         }
         self.draw_notice(frame, notice);
         if let Some(dialog) = &self.dialog {
+            frame.buffer_mut().set_style(
+                body,
+                theme.text.patch(theme.border).not_bold().not_reversed(),
+            );
             self.draw_dialog(dialog, frame, body);
         }
         frame.render_widget(self.footer(footer.width.into()), footer);

@@ -5,6 +5,7 @@
 mod composing;
 mod formats;
 mod grading;
+mod library;
 mod listening;
 mod notation;
 

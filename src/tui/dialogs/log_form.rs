@@ -136,7 +136,10 @@ impl LogForm {
         {
             let given = Some(text).filter(|text| !text.trim().is_empty());
             let read = match field {
-                0 => Ok(entry.note = text.trim().into()),
+                0 => {
+                    entry.note = text.trim().into();
+                    continue;
+                }
                 1 => typed::minutes(text).map(|minutes| entry.minutes = minutes),
                 2 => typed::moment(given.unwrap_or("now"), &now).map(|at| entry.at = at),
                 3 => typed::any_bars(text).map(|bars| entry.bars = bars),

@@ -50,11 +50,9 @@ impl Prompt {
     /// Tab completes it.
     pub fn for_path(title: &str, hint: &str, answer: impl Fn(&mut App, PathBuf) + 'static) -> Self {
         let answer = move |app: &mut App, text: &str| {
-            if text.trim().is_empty() {
-                Err("Type a file or a folder".into())
-            } else {
-                Ok(answer(app, typed_path(text)))
-            }
+            (!text.trim().is_empty())
+                .then(|| answer(app, typed_path(text)))
+                .ok_or("Type a file or a folder".into())
         };
         Self {
             takes_path: true,

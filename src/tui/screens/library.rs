@@ -35,6 +35,7 @@ pub struct LibraryTab {
     pub cursor: Cursor,
     /// A piece to go to once it is listed.
     awaited: Option<String>,
+    was_listed: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, strum::Display, VariantArray)]
@@ -81,7 +82,14 @@ impl App {
             .as_ref()
             .or(tab.cursor.on(&tab.rows))
             .and_then(place_of);
-        tab.cursor = place.map_or(tab.cursor, Cursor);
+        let is_first_look = !std::mem::replace(&mut tab.was_listed, true);
+        let at_level = || {
+            found
+                .iter()
+                .position(|piece| piece.level() >= self.data.learner.prepared.level)
+                .filter(|_| is_first_look)
+        };
+        tab.cursor = place.or_else(at_level).map_or(tab.cursor, Cursor);
         tab.rows = found.into_iter().map(|piece| piece.id.clone()).collect();
     }
 
@@ -212,6 +220,7 @@ impl App {
             filter: Filter::Mine,
             sort: self.library.sort,
             awaited: Some(id),
+            was_listed: true,
             ..LibraryTab::default()
         };
         self.list_library();

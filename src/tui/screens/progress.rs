@@ -33,7 +33,8 @@ impl App {
                 "Such as 100 min or 3h. With 0 there is none.",
                 |app, text| {
                     let minutes = typed::minutes(text)?.round() as u32;
-                    Ok(app.prefer(move |preferences| preferences.weekly_goal_minutes = minutes))
+                    app.prefer(move |preferences| preferences.weekly_goal_minutes = minutes);
+                    Ok(())
                 },
             )),
             Action::Report => {

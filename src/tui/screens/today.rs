@@ -13,7 +13,7 @@ use crate::records::{Calendar, spoken_minutes};
 use crate::text::padded;
 use crate::tui::action::Action;
 use crate::tui::app::App;
-use crate::tui::widgets::{Cursor, draw_rows, gauge, key_hints, panel};
+use crate::tui::widgets::{Cursor, draw_pairs, gauge, key_hints, panel};
 
 const PLAN_STEP: u32 = 5;
 
@@ -136,7 +136,7 @@ impl App {
                 |suggestion| self.suggestion_lines(suggestion, width),
             )
         };
-        draw_rows(
+        draw_pairs(
             frame,
             block.inner(offers),
             theme,
@@ -269,7 +269,12 @@ impl App {
                 ),
                 theme.warning,
             ),
-            None if !self.preferences.listening => Line::default(),
+            None if !self.preferences.listening
+                || self.ear.recording.is_some()
+                || self.ear.computer_piano.is_some() =>
+            {
+                Line::default()
+            }
             None if self.ear.status.ports.is_empty() => Line::styled(
                 "No MIDI keyboard, so Etude cannot hear you. The timer and the log still work.",
                 theme.quiet,

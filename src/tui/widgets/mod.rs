@@ -15,7 +15,7 @@ pub use calendar::practice_calendar;
 pub use gauge::gauge;
 pub use heat_map::{heat_cell, heat_legend, heat_map};
 pub use input::{Search, draw_input};
-pub use rows::{Cursor, draw_rows};
+pub use rows::{Cursor, draw_pairs, draw_rows};
 
 use super::theme::Theme;
 

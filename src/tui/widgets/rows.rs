@@ -41,6 +41,24 @@ impl Cursor {
     }
 }
 
+/// Items of two lines, with air between them if there is room.
+pub fn draw_pairs<'a, T>(
+    frame: &mut Frame,
+    area: Rect,
+    theme: &Theme,
+    cursor: Cursor,
+    items: &'a [T],
+    lines: impl Fn(&'a T, usize) -> [Line<'a>; 2],
+) {
+    if usize::from(area.height) < 3 * items.len() {
+        return draw_rows(frame, area, theme, cursor, items, lines);
+    }
+    draw_rows(frame, area, theme, cursor, items, |item, width| {
+        let [first, second] = lines(item, width);
+        [first, second, Line::default()]
+    });
+}
+
 /// `lines` makes an item's `N` lines for a width.
 pub fn draw_rows<'a, T, const N: usize>(
     frame: &mut Frame,

@@ -100,13 +100,15 @@ impl App {
     fn rename(&mut self, piece: Piece) {
         let title = piece.title.clone();
         let prompt = Prompt::new("Title", "", move |app, text| {
-            Ok(app.revise(
-                Piece {
-                    title: typed::title(text)?,
-                    ..piece.clone()
-                },
-                |_| {},
-            ))
+            typed::title(text).map(|title| {
+                app.revise(
+                    Piece {
+                        title,
+                        ..piece.clone()
+                    },
+                    |_| {},
+                )
+            })
         });
         self.show(prompt.with_text(title));
     }

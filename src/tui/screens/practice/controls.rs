@@ -112,7 +112,8 @@ impl App {
                 let marked = app.practice.as_ref().map_or(bpm, |practice| {
                     practice.room.score().tempo.bpm_at(practice.room.playhead())
                 });
-                Ok(app.change_setup(|setup| setup.speed = bpm / marked))
+                app.change_setup(|setup| setup.speed = bpm / marked);
+                Ok(())
             },
         ));
     }
@@ -128,10 +129,8 @@ impl App {
         let whole = score.bar_range();
         self.show(Prompt::new("Loop", format!("Printed bar numbers, such as 9-16. It has {whole}. Leave it empty for the whole piece."), move |app, text| {
             let bars = typed::any_bars(text)?.map(|bars| BarRange { last: bars.last.min(whole.last).max(bars.first), ..bars });
-            match bars {
-                Some(bars) if score.find_bars(bars).is_none() => Err(format!("It has only {whole}")),
-                passage => Ok(app.change_setup(|setup| setup.passage = passage)),
-            }
+            if bars.is_some_and(|bars| score.find_bars(bars).is_none()) { return Err(format!("It has only {whole}")); }
+app.change_setup(|setup| setup.passage = bars); Ok(())
         }));
     }
 

@@ -13,7 +13,7 @@ use crate::records::{RATINGS, Take, spoken_minutes};
 use crate::text::{counted, listed};
 use crate::tui::action::Action;
 use crate::tui::app::App;
-use crate::tui::widgets::{draw_rows, heat_legend, heat_map, panel};
+use crate::tui::widgets::{draw_pairs, heat_legend, heat_map, panel};
 
 impl App {
     pub(in crate::tui) fn draw_results(&self, frame: &mut Frame, area: Rect) {
@@ -94,7 +94,7 @@ impl App {
                 "Play next"
             },
         );
-        draw_rows(
+        draw_pairs(
             frame,
             block.inner(next),
             theme,
