@@ -79,13 +79,16 @@ fn bounded_bytes(
 pub fn read_named(bytes: &[u8], path: &Path) -> Result<Document, ReadError> {
     let mut document = read(bytes)?;
     if document.title.is_empty() {
-        document.title = one_line(
-            &path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .replace('_', " "),
-        );
+        let stem = path.file_stem().unwrap_or_default();
+        // Collections often keep each piece in a folder of its name.
+        let is_generic = ["score", "piano", "untitled", "xml_score", "midi_score"]
+            .iter()
+            .any(|name| stem.eq_ignore_ascii_case(name));
+        let folder = path
+            .parent()
+            .and_then(Path::file_name)
+            .filter(|_| is_generic);
+        document.title = one_line(&folder.unwrap_or(stem).to_string_lossy().replace('_', " "));
     }
     Ok(document)
 }
