@@ -16,8 +16,8 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), LibraryError> {
         if path.symlink_metadata().is_ok_and(|about| !about.is_file()) {
             return std::fs::write(path, bytes);
         }
-        let mut partial =
-            tempfile::NamedTempFile::new_in(std::path::absolute(path)?.with_file_name(""))?;
+        let folder = std::path::absolute(path)?.with_file_name("");
+let mut partial = tempfile::Builder::new().make_in(folder, |partial| std::fs::File::create_new(partial))?;
         partial.write_all(bytes)?;
         partial.persist(path).map(drop).map_err(|error| error.error)
     };
