@@ -97,8 +97,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// The shape of `values` in at most `width` blocks, on a scale at least `least_span` tall.
 pub fn sparkline(values: &[f32], width: usize, least_span: f32) -> String {
-    let high = values.iter().copied().fold(f32::MIN, f32::max);
-    let low = values.iter().copied().fold(high - least_span, f32::min);
+    let (low, high) = values
+        .iter()
+        .fold((f32::MAX, f32::MIN), |(low, high), value| {
+            (value.min(low), value.max(high))
+        });
+    let margin = (least_span - (high - low)).max(0.0) / 2.0;
+    let (low, high) = (low - margin, high + margin);
     let peaks = values
         .chunks(values.len().div_ceil(width.max(1)).max(1))
         .map(|chunk| chunk.iter().copied().fold(low, f32::max));

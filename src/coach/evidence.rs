@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::records::{Calendar, History, LogEntry, Mood, Origin, Piece, Shelf, Take};
-use crate::score::{BarRange, Hands};
+use crate::score::BarRange;
 
 /// An attempt cannot show more than this many levels of ease or of strain.
 pub const WIDEST_MARGIN: f32 = 2.0;
@@ -14,7 +14,7 @@ const PAR_ACCURACY: f32 = 0.88;
 const ODDS_A_LEVEL: f32 = 0.8;
 /// How many levels easier a piece is at half speed, or for one hand.
 const HALVING: f32 = 1.5;
-/// Fewer notes than this say nothing.
+/// Fewer notes than this say nothing, unless they are the whole piece.
 const FEWEST_NOTES: u32 = 12;
 
 pub struct Attempt<'a> {
@@ -89,7 +89,10 @@ fn heard<'a>(attempt: Attempt<'a>, take: &Take) -> Attempt<'a> {
         passage: take.passage,
         ..attempt
     };
-    let Some(result) = take.earned().filter(|_| take.notes >= FEWEST_NOTES) else {
+    let Some(result) = take
+        .earned()
+        .filter(|result| take.notes >= FEWEST_NOTES || result.coverage >= 0.9)
+    else {
         return Attempt {
             weight: 0.0,
             ..attempt
@@ -97,7 +100,7 @@ fn heard<'a>(attempt: Attempt<'a>, take: &Take) -> Attempt<'a> {
     };
     let log_odds = |share: f32| (share.clamp(0.01, 0.999) / (1.0 - share.clamp(0.01, 0.999))).ln();
     let speed = result.speed.unwrap_or(1.0);
-    let one_hand = result.hands != Hands::Both;
+    let one_hand = result.hands_apart;
     Attempt {
         complete: !one_hand && result.coverage >= 0.9 && speed >= 0.8,
         asked: attempt.asked + HALVING * (speed.clamp(0.25, 1.1).log2() - f32::from(one_hand)),

@@ -105,7 +105,7 @@ impl Learner {
             learner.over_time.push((day[0].day, learner.prepared.level));
         }
         learner.measured = telling.iter().any(|attempt| attempt.measured);
-        learner.strengths = strengths(&telling, learner.prepared.level);
+        learner.strengths = strengths(&telling, &learner.over_time);
         learner
     }
 
@@ -174,14 +174,22 @@ impl Learner {
 }
 
 /// For each demand, a ridge regression of how much better than expected recent attempts went.
-fn strengths(attempts: &[&Attempt], level: f32) -> [f32; Demand::COUNT] {
+fn strengths(attempts: &[&Attempt], levels: &[(Date, f32)]) -> [f32; Demand::COUNT] {
     const RECENT: usize = 120;
     const RIDGE: f32 = 5.0;
     let mut sums = [(0.0, RIDGE); Demand::COUNT];
-    for attempt in attempts.iter().rev().take(RECENT) {
+    for attempt in attempts
+        .iter()
+        .rev()
+        .filter(|attempt| attempt.is_repertoire())
+        .take(RECENT)
+    {
         let Some((margin, estimate)) = attempt.margin.zip(attempt.piece.estimate.as_ref()) else {
             continue;
         };
+        let (_, level) = levels[levels
+            .partition_point(|(day, _)| *day < attempt.day)
+            .min(levels.len() - 1)];
         let surprise = margin - (level - attempt.asked).clamp(-WIDEST_MARGIN, WIDEST_MARGIN);
         for ((product, square), demand) in sums.iter_mut().zip(estimate.demands) {
             *product += attempt.weight * demand * surprise;

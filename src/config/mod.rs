@@ -5,5 +5,5 @@ mod settings;
 mod toml_file;
 
 pub use paths::Paths;
-pub use settings::{Mirrors, Settings};
+pub use settings::{Mirrors, Settings, SparePedal};
 pub use toml_file::{ConfigError, TomlFile};

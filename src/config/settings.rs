@@ -24,13 +24,21 @@ pub struct Settings {
 #[serde(default, deny_unknown_fields)]
 pub struct Keyboard {
     pub port: Option<String>,
-    #[serde(deserialize_with = "within::<-500, 500, _>")]
-    pub latency_ms: i32,
+    #[serde(deserialize_with = "latency")]
+    pub latency_ms: Option<i32>,
     /// How long a silence ends a take.
     #[serde(deserialize_with = "within::<1, 120, _>")]
     pub silence_seconds: i32,
-    /// The left pedal restarts the passage.
-    pub restart_pedal: bool,
+    /// What restarts the passage: a pedal, or a key by its MIDI number.
+    pub restart_pedal: Option<SparePedal>,
+    pub restart_key: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SparePedal {
+    Left,
+    Middle,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -75,9 +83,10 @@ impl Default for Keyboard {
     fn default() -> Self {
         Self {
             port: None,
-            latency_ms: 0,
+            latency_ms: None,
             silence_seconds: 5,
-            restart_pedal: false,
+            restart_pedal: None,
+            restart_key: None,
         }
     }
 }
@@ -100,6 +109,10 @@ impl Default for Mirrors {
             timeout_seconds: 60,
         }
     }
+}
+
+fn latency<'de, D: Deserializer<'de>>(source: D) -> Result<Option<i32>, D::Error> {
+    within::<-500, 500, _>(source).map(Some)
 }
 
 fn within<'de, const LEAST: i32, const MOST: i32, D: Deserializer<'de>>(

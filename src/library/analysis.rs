@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Library, LibraryError, Progress, cook};
 use crate::difficulty::{Features, GradeError, Model, model_version};
 use crate::listen::{FINGERPRINT_VERSION, Fingerprint};
-use crate::records::{Estimate, Piece};
+use crate::records::{Estimate, Piece, Shelf};
 use crate::score::{Grade, Repeats, Score, Signature};
 use crate::store::Analysis;
 
@@ -150,6 +150,25 @@ impl Library {
                     .collect::<Vec<_>>(),
             )?;
         }
+        self.regrade_free_play()?;
         Ok(stale.len())
+    }
+
+    /// Suggestions start from the embedding of free play, so it must be the same model's as the pieces'.
+    fn regrade_free_play(&self) -> Result<(), LibraryError> {
+        if self.store.preferences()?.free_play_model == model_version() {
+            return Ok(());
+        }
+        let takes = self.store.graded_takes()?;
+        takes.iter().try_for_each(|take| {
+            self.review_stored(take.clone(), &Shelf::default())
+                .map(drop)
+        })?;
+        if !takes.is_empty() {
+            self.store.change_preferences(|preferences| {
+                preferences.free_play_model = model_version().into()
+            })?;
+        }
+        Ok(())
     }
 }

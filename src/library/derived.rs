@@ -131,11 +131,17 @@ impl Library {
         bars: Option<u32>,
     ) -> Result<String, LibraryError> {
         let score = sight_reading_score(level, seed, bars)?;
-        self.keep_made(
+        let id = self.keep_made(
             formats::write_musicxml(&score).as_bytes(),
             &score.title,
             Origin::SightReading,
-        )
+        )?;
+        if bars.is_some() {
+            // An excerpt is too short for the model to judge, so it counts as what was asked for.
+            self.store
+                .change_marks(&id, |marks| marks.level = Some(level))?;
+        }
+        Ok(id)
     }
 
     /// Makes a piece of a take, and returns its id.

@@ -17,7 +17,8 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), LibraryError> {
             return std::fs::write(path, bytes);
         }
         let folder = std::path::absolute(path)?.with_file_name("");
-let mut partial = tempfile::Builder::new().make_in(folder, |partial| std::fs::File::create_new(partial))?;
+        let mut partial = tempfile::Builder::new()
+            .make_in(folder, |partial| std::fs::File::create_new(partial))?;
         partial.write_all(bytes)?;
         partial.persist(path).map(drop).map_err(|error| error.error)
     };

@@ -75,16 +75,18 @@ impl Library {
             played.playing_time().as_seconds(),
             played.notes.len() as u32,
         );
-        let (assessment, grade) = match take.piece.as_deref().and_then(|id| shelf.get(id)) {
-            Some(piece) if piece.has_score() => (
-                Some(assess(
-                    &self.score(piece)?.unfolded(Repeats::Taken),
-                    played,
-                    scope,
-                )),
-                None,
-            ),
-            _ => match model()?.grade_performance(played) {
+        let piece = take
+            .piece
+            .as_deref()
+            .and_then(|id| shelf.get(id))
+            .filter(|piece| piece.has_score());
+        let score = piece
+            .map(|piece| self.score(piece))
+            .transpose()?
+            .map(|score| score.unfolded(Repeats::Taken));
+        let (assessment, grade) = match &score {
+            Some(score) => (Some(assess(score, played, scope)), None),
+            None => match model()?.grade_performance(played) {
                 Err(GradeError::TooLittle) => (None, None),
                 grade => (None, Some(grade?)),
             },
@@ -96,6 +98,10 @@ impl Library {
             .map(|assessment| Measured {
                 accuracy: assessment.accuracy,
                 hands: assessment.hands,
+                hands_apart: score
+                    .iter()
+                    .flat_map(|score| &score.notes)
+                    .any(|note| !assessment.hands.includes(note.hand)),
                 covered: assessment.covered,
                 coverage: assessment.coverage,
                 bpm: assessment.bpm,

@@ -5,6 +5,7 @@
 
 mod beats;
 mod cue;
+mod latency_meter;
 mod metronome;
 mod passage;
 mod pulse;
@@ -15,6 +16,7 @@ mod setup;
 mod sheet;
 
 pub use cue::{Cue, CueSound};
+pub use latency_meter::LatencyMeter;
 pub use metronome::Metronome;
 pub use ramp::Pass;
 pub use range_learner::RangeLearner;

@@ -27,6 +27,10 @@ pub struct Preferences {
     pub theme: Option<String>,
     pub view: View,
     pub note_names: bool,
+    /// As measured in the app. One in the settings comes first.
+    pub latency_ms: i32,
+    /// The version of the model that graded the free play.
+    pub free_play_model: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +98,8 @@ impl Default for Preferences {
             theme: None,
             view: View::default(),
             note_names: false,
+            latency_ms: 0,
+            free_play_model: String::new(),
         }
     }
 }

@@ -33,6 +33,9 @@ pub struct Take {
 pub struct Measured {
     pub accuracy: f32,
     pub hands: Hands,
+    /// Whether the piece has notes for a hand that did not play.
+    #[serde(default)]
+    pub hands_apart: bool,
     pub covered: Option<BarRange>,
     /// The share of the piece's bars that were played.
     pub coverage: f32,

@@ -20,6 +20,11 @@ impl Store {
         self.takes_where("NOT finished", 0)
     }
 
+    /// Those that the model has graded, for want of a score.
+    pub fn graded_takes(&self) -> Result<Vec<Take>, StoreError> {
+        self.takes_where("estimate NOT NULL", 0)
+    }
+
     pub fn take(&self, id: i64) -> Result<Take, StoreError> {
         self.takes_where("id = ?1", id)?
             .pop()

@@ -36,11 +36,12 @@ pub enum Exit {
     Profile(String),
 }
 
-/// A line for the learner, which stays until their next key, or until they have played on for a while.
+/// A line for the learner. It goes with their next key, or once they have had time to read it. A
+/// problem waits for a key or a note.
 pub struct Notice {
-    pub at: Micros,
     pub text: String,
     pub is_problem: bool,
+    pub read_by: Micros,
 }
 
 pub struct App {
@@ -150,6 +151,8 @@ impl App {
             Event::Terminate => self.leave(Exit::Quit),
         }
         self.preview_ends.take_if(|end| *end <= now.clock);
+        self.notice
+            .take_if(|notice| !notice.is_problem && notice.read_by <= now.clock);
         self.tick_practice();
         self.tick_ear();
         self.refresh_if_stale();
@@ -163,6 +166,10 @@ impl App {
             self.ear_wake(),
             self.timer_wake(),
             self.programme_wake(),
+            self.notice
+                .as_ref()
+                .filter(|notice| !notice.is_problem)
+                .map(|notice| notice.read_by),
             self.preview_ends,
             self.leaving.as_ref().map(|(_, deadline)| *deadline),
         ]
@@ -200,19 +207,20 @@ impl App {
     }
 
     pub(super) fn say(&mut self, text: impl ToString) {
+        let text = text.to_string();
+        let read_by = self.now.clock + Micros::from_millis(3000 + 80 * text.len() as i64);
         self.notice = Some(Notice {
-            at: self.now.clock,
-            text: text.to_string(),
+            text,
             is_problem: false,
+            read_by,
         });
     }
 
     pub(super) fn complain(&mut self, problem: impl ToString) {
-        self.notice = Some(Notice {
-            at: self.now.clock,
-            text: problem.to_string(),
-            is_problem: true,
-        });
+        self.say(problem);
+        self.notice
+            .iter_mut()
+            .for_each(|notice| notice.is_problem = true);
     }
 
     /// The key for `action` on the screen that is showing.

@@ -17,8 +17,6 @@ use crate::score::{KeyEvent, Micros, Performance};
 /// Terminals do not report releases, so a computer key sounds for this long.
 const COMPUTER_NOTE: Micros = Micros::from_millis(350);
 
-const TIME_TO_READ: Micros = Micros::from_millis(6000);
-
 #[derive(Default)]
 pub struct Ear {
     pub status: InputStatus,
@@ -57,8 +55,16 @@ impl App {
             return self.play_in_room(at, event);
         }
         if let KeyEvent::Press { key, .. } = event {
-            if let Some(Dialog::Range(learner)) = &mut self.dialog {
-                return learner.press(key).map_or((), |range| self.set_range(range));
+            match &mut self.dialog {
+                Some(Dialog::Range(learner)) => {
+                    return learner.press(key).map_or((), |range| self.set_range(range));
+                }
+                Some(Dialog::Latency(meter)) => {
+                    return meter
+                        .press(at)
+                        .map_or((), |latency| self.set_latency(latency));
+                }
+                _ => {}
             }
             self.make_way_for_playing();
         }
@@ -77,7 +83,7 @@ impl App {
     /// Playing clears away what was only there to be looked at.
     fn make_way_for_playing(&mut self) {
         self.notice
-            .take_if(|notice| self.now.clock - notice.at > TIME_TO_READ);
+            .take_if(|notice| self.now.clock >= notice.read_by);
         self.stop_preview();
         self.stop_playback();
         self.dialog

@@ -212,14 +212,24 @@ mod tests {
     }
 
     #[test]
-fn the_manual_lists_every_key() {
-    for binding in Keymap::default().0 {
-        let row = format!("| {} | `{}` | {} |", binding.key_names().map(|key| format!("`{key}`")).collect::<Vec<_>>().join(" "), binding.action, binding.help);
-        assert!(include_str!("../../docs/keys.md").contains(&row), "{row}");
+    fn the_manual_lists_every_key() {
+        for binding in Keymap::default().0 {
+            let row = format!(
+                "| {} | `{}` | {} |",
+                binding
+                    .key_names()
+                    .map(|key| format!("`{key}`"))
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                binding.action,
+                binding.help
+            );
+            assert!(include_str!("../../docs/keys.md").contains(&row), "{row}");
+        }
     }
-}
 
-#[test] fn a_file_changes_only_what_it_names() {
+    #[test]
+    fn a_file_changes_only_what_it_names() {
         let keymap = load("[Piece]\nlog = ['Ctrl+L', 'Z', 'é']").unwrap();
         let action = |letter, modifiers| {
             keymap.action(

@@ -14,6 +14,7 @@ mod jobs;
 mod keymap;
 mod keys;
 mod ladder;
+mod latency;
 mod look;
 mod options;
 mod programme;

@@ -8,8 +8,8 @@ use super::terminal::colours;
 use super::theme::Theme;
 use crate::coach::Step;
 use crate::config::Paths;
-use crate::practice::RangeLearner;
-use crate::score::{KeyRange, Pitch};
+use crate::practice::{Cue, RangeLearner};
+use crate::score::{KeyEvent, KeyRange, Micros, Pedal, Pitch};
 
 impl App {
     pub(super) fn welcome(&mut self) {
@@ -61,6 +61,12 @@ impl App {
                 format!("The computer sounds its keys: {sounds}"),
                 Self::ask_about_speakers,
             )
+            .item('n', "Play a test note", Self::play_test_note)
+            .item(
+                'd',
+                format!("Measure the latency: {} ms", self.latency().0 / 1000),
+                Self::measure_latency,
+            )
             .item('t', "Theme", Self::choose_theme)
             .item('l', "Say roughly what level I am", |app| {
                 app.ask_level("Your level")
@@ -79,6 +85,22 @@ impl App {
                 Self::choose_profile,
             );
         self.show(menu);
+    }
+
+    fn play_test_note(&mut self) {
+        let at = |millis| self.now.clock + Micros::from_millis(millis);
+        let note = [
+            Cue::key(
+                at(200),
+                KeyEvent::Press {
+                    key: 69,
+                    velocity: 90,
+                },
+            ),
+            Cue::key(at(1500), KeyEvent::Release { key: 69 }),
+        ];
+        self.effects.push(Effect::Schedule(note.into()));
+        self.say("That is the A above middle C. If you hear nothing, `etude doctor` says why.");
     }
 
     fn choose_port(&mut self) {
@@ -107,15 +129,15 @@ impl App {
                     app.dialog = Some(Dialog::Range(RangeLearner::default()));
                 }
                 // The computer must let go of what it is sounding, since it may never hear the release.
-                let pedal = crate::score::KeyEvent::Pedal {
-                    pedal: crate::score::Pedal::Sustain,
+                let pedal = KeyEvent::Pedal {
+                    pedal: Pedal::Sustain,
                     down: false,
                 };
                 app.effects.extend(
                     app.ear
                         .held
                         .iter()
-                        .map(|&key| crate::score::KeyEvent::Release { key })
+                        .map(|&key| KeyEvent::Release { key })
                         .chain([pedal])
                         .map(Effect::SoundKey),
                 );

@@ -99,7 +99,7 @@ fn free_play_is_graded_leads_the_suggestions_and_can_become_a_piece() {
         .shows("My own tune")
         .shows("% right")
         .keys("⎋");
-    app.play(&played).shows("That sounds like My own tune");
+    app.play(&played).shows("My own tune").shows("follow me");
 }
 
 #[test]

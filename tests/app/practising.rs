@@ -72,6 +72,25 @@ fn one_key_from_the_results_loops_the_worst_bars_and_playing_goes_back_to_the_ro
 }
 
 #[test]
+fn a_piece_for_one_hand_is_learned_on_its_second_good_day() {
+    const TUNE: &str = "ode-to-joy-melody";
+    let home = Home::new();
+    let mut app = Headless::new(home.library());
+    app.find(TUNE)
+        .keys("\n")
+        .play(&score(TUNE).performed())
+        .wait(3.0)
+        .keys("⎋⎋")
+        .shows("learning");
+    app.wait(86_400.0)
+        .keys("\n")
+        .play(&score(TUNE).performed())
+        .wait(3.0)
+        .keys("⎋⎋")
+        .shows("learned");
+}
+
+#[test]
 fn wait_mode_gets_no_mark_and_moves_no_level() {
     let home = Home::new();
     let mut app = Headless::new(home.library());
@@ -211,7 +230,10 @@ fn placement_climbs_with_a_good_reader_in_under_five_minutes() {
     let mut levels = Vec::new();
     for step in 1..=6 {
         app.shows(&format!("Placement ({step} of 6)"));
-        let excerpt = app.library.store.pieces().unwrap().pop().unwrap();
+        let excerpt = app
+            .library
+            .piece(&app.library.store.pieces().unwrap().pop().unwrap().id)
+            .unwrap();
         let played = app.library.score(&excerpt).unwrap().performed();
         levels.push(excerpt.level());
         app.wait(20.0)

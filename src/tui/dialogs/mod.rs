@@ -22,7 +22,7 @@ use super::action::{Action, Screen};
 use super::app::App;
 use super::theme::Theme;
 use super::widgets::panel;
-use crate::practice::RangeLearner;
+use crate::practice::{LatencyMeter, RangeLearner};
 use crate::score::{KeyRange, Pitch};
 
 const WIDTH: u16 = 72;
@@ -35,6 +35,7 @@ pub enum Dialog {
     Picker(Picker),
     Log(Box<LogForm>),
     Range(RangeLearner),
+    Latency(LatencyMeter),
 }
 
 impl App {
@@ -45,6 +46,7 @@ impl App {
     /// Each dialog puts itself back if it stays open.
     pub(in crate::tui) fn press_in_dialog(&mut self, dialog: Dialog, key: KeyEvent) {
         match (dialog, key.code) {
+            (Dialog::Latency(_), KeyCode::Esc) => self.effects.push(super::Effect::Metronome(None)),
             (_, KeyCode::Esc) => {}
             (Dialog::Help(scroll), _) => self.press_in_help(scroll, key),
             (Dialog::Menu(menu), _) => menu.press(key, self),
@@ -52,7 +54,7 @@ impl App {
             (Dialog::Picker(picker), _) => picker.press(key, self),
             (Dialog::Log(form), _) => form.press(key, self),
             (Dialog::Range(_), KeyCode::Enter) => self.set_range(KeyRange::PIANO),
-            (range, _) => self.dialog = Some(range),
+            (waits_for_the_piano, _) => self.dialog = Some(waits_for_the_piano),
         }
     }
 
@@ -92,6 +94,16 @@ impl App {
             Dialog::Prompt(prompt) => prompt.draw(theme, frame, area),
             Dialog::Picker(picker) => picker.draw(self, frame, area),
             Dialog::Log(form) => form.draw(theme, frame, area),
+            Dialog::Latency(meter) => {
+                let inner = open(frame, area, theme, "Latency", 1);
+                frame.render_widget(
+                    format!(
+                        "Press one piano key with each click: {} to go.",
+                        meter.presses_left()
+                    ),
+                    inner,
+                );
+            }
             Dialog::Range(learner) => {
                 let words = learner.first().map_or(
                     "Press its lowest key, and then its highest.".into(),
@@ -129,6 +141,7 @@ impl Dialog {
             }
             Self::Prompt(_) => &[("Enter", "done"), ("Esc", "cancel")],
             Self::Log(_) => &[("Enter", "save"), ("Tab", "next field"), ("Esc", "cancel")],
+            Self::Latency(_) => &[("Esc", "cancel")],
             Self::Range(_) => &[("Enter", "it has all 88 keys"), ("Esc", "later")],
         }
     }

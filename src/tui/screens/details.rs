@@ -213,7 +213,12 @@ impl App {
             Some(Line::from(vec![
                 label(words),
                 sparkline(values, width / 2, 10.0 / scale).set_style(theme.accent),
-                format!("  {first:.0} → {last:.0}{unit}").into(),
+                if values.len() > 1 {
+                    format!("  {first:.0} → {last:.0}{unit}")
+                } else {
+                    format!("  {last:.0}{unit}")
+                }
+                .into(),
             ]))
         };
         let felt = summary

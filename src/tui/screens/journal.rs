@@ -176,6 +176,7 @@ impl App {
             Some(Mood::Tired | Mood::Bored) => {
                 self.say("Logged. Today now has something different at the same level.")
             }
+            _ if self.programme.is_some() => {}
             _ => self.say("Logged."),
         }
     }

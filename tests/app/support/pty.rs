@@ -36,7 +36,7 @@ impl Pty {
         command.env("ETUDE_HOME", home.path());
         command.env("TERM", "xterm-256color");
         let child = pair.slave.spawn_command(command).unwrap();
-        let terminal = Arc::new(Mutex::new(vt100::Parser::new(24, 80, 0)));
+        let terminal = Arc::<Mutex<vt100::Parser>>::default();
         let (mut output, shared) = (
             pair.master.try_clone_reader().unwrap(),
             Arc::clone(&terminal),

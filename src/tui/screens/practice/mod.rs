@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use crate::config::SparePedal;
 use crate::library::{Library, LibraryError};
 use crate::listen::{Struggle, StruggleWatch};
 use crate::notation::Engraving;
@@ -144,10 +145,14 @@ impl App {
         self.effects
             .extend(self.practice.take().map(|_| Effect::Hush));
         let keyboard = &self.settings.keyboard;
+        let pedal = keyboard.restart_pedal.map(|pedal| match pedal {
+            SparePedal::Left => Switch::SoftPedal,
+            SparePedal::Middle => Switch::MiddlePedal,
+        });
         let setup = Setup {
             range: self.preferences.scope().range,
-            latency: Micros::from_millis(keyboard.latency_ms.into()),
-            restart_by: keyboard.restart_pedal.then_some(Switch::SoftPedal),
+            latency: self.latency(),
+            restart_by: keyboard.restart_key.map(Switch::Key).or(pedal),
             ..setup
         };
         self.jobs.is_stale |= self.data.shelf.get(&piece.id).is_none();
