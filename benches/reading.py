@@ -1,4 +1,4 @@
-"""Times another reader for reading.rs: prints the least seconds that it takes over the files."""
+"""Times another reader for reading.rs: prints its least CPU seconds for each file, or nan."""
 
 import sys
 import time
@@ -18,10 +18,14 @@ else:
 
 
 def seconds(data):
-    start = time.perf_counter()
-    read(data)
-    return time.perf_counter() - start
+    start = time.process_time()
+    try:
+        read(data)
+    except Exception:
+        return float("nan")
+    return time.process_time() - start
 
 
-files = [Path(path).read_bytes() for path in paths]
-print(sum(min(seconds(data) for _ in range(int(runs))) for data in files))
+for path in paths:
+    data = Path(path).read_bytes()
+    print(min(seconds(data) for _ in range(int(runs))))

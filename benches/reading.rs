@@ -36,7 +36,7 @@ const TRIALS: [Trial; 4] = [
     Trial { name: "MIDI to timed notes", ending: "mid", files: 100, read: take,
             peers: &[("symusic, by the second", RUNS), ("symusic, by the tick", RUNS)] },
     Trial { name: "MIDI to a score", ending: "mid", files: 100, read: score, peers: &[] },
-    Trial { name: "MusicXML to a score", ending: "musicxml", files: 10, read: score, peers: &[("music21", 2)] },
+    Trial { name: "MusicXML to a score", ending: "musicxml", files: 16, read: score, peers: &[("music21", 1)] },
     Trial { name: "kern to a score", ending: "krn", files: 100, read: score, peers: &[] },
 ];
 
@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     for trial in TRIALS {
         let files = sample(folder.as_ref(), &trial);
-        let (mut notes, mut seconds) = (0, 0.0);
+        let (mut notes, mut seconds) = (0, Vec::new());
         for file in &files {
             let bytes = std::fs::read(file)?;
             notes += (trial.read)(&bytes)?;
@@ -56,19 +56,23 @@ fn main() -> Result<(), Box<dyn Error>> {
                 black_box((trial.read)(black_box(&bytes))).ok();
                 start.elapsed().as_secs_f64()
             };
-            seconds += (0..RUNS).map(timed).fold(f64::MAX, f64::min);
+            seconds.push((0..RUNS).map(timed).fold(f64::MAX, f64::min));
         }
-        let rate = notes as f64 / seconds / 1e6;
+        let rate = notes as f64 / seconds.iter().sum::<f64>() / 1e6;
         println!(
             "{}: {} files, {notes} notes, {rate:.2} million a second",
             trial.name,
             files.len()
         );
         for &(peer, runs) in trial.peers {
-            match peer_seconds(peer, runs, &files) {
-                Some(theirs) => println!("  {:.2} times as fast as {peer}", theirs / seconds),
-                None => println!("  python3 could not run {peer}"),
-            }
+            let both = peer_seconds(peer, runs, &files)?.into_iter().zip(&seconds);
+            let (theirs, ours): (Vec<f64>, Vec<f64>) =
+                both.filter(|(theirs, _)| theirs.is_finite()).unzip();
+            let ratio = theirs.iter().sum::<f64>() / ours.iter().sum::<f64>();
+            println!(
+                "  {ratio:.2} times as fast as {peer}, on the {} that it reads",
+                theirs.len()
+            );
         }
     }
     Ok(())
@@ -91,14 +95,14 @@ fn sample(folder: &Path, trial: &Trial) -> Vec<PathBuf> {
     all.into_iter().step_by(step).take(trial.files).collect()
 }
 
-fn peer_seconds(peer: &str, runs: usize, files: &[PathBuf]) -> Option<f64> {
+fn peer_seconds(peer: &str, runs: usize, files: &[PathBuf]) -> Result<Vec<f64>, Box<dyn Error>> {
     let output = Command::new("python3")
         .args(["-c", include_str!("reading.py"), peer, &runs.to_string()])
         .args(files)
-        .output();
-    String::from_utf8(output.ok()?.stdout)
-        .ok()?
-        .trim()
-        .parse()
-        .ok()
+        .output()?;
+    if !output.status.success() {
+        return Err(format!("python3 could not run {peer}: is it installed?").into());
+    }
+    let lines = String::from_utf8(output.stdout)?;
+    Ok(lines.lines().map(str::parse).collect::<Result<_, _>>()?)
 }

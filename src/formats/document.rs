@@ -80,6 +80,10 @@ pub struct Document {
 impl Document {
     pub(super) fn checked(mut self) -> Result<Self, ReadError> {
         self.parts.retain(|part| part.note_count() > 0);
+        let names = self.parts.iter_mut().map(|part| &mut part.name);
+        for text in names.chain([&mut self.title, &mut self.composer]) {
+            text.truncate(text.floor_char_boundary(limits::TEXT_BYTES));
+        }
         let notes = || {
             self.parts
                 .iter()

@@ -22,6 +22,10 @@ pub const FILE_MEGABYTES: Limit = Limit {
     most: 64,
     unit: "MB a file",
 };
+pub const COMPACT_MEGABYTES: Limit = Limit {
+    most: 8,
+    unit: "MB of MIDI or **kern",
+};
 pub const UNZIPPED_MEGABYTES: Limit = Limit {
     most: 64,
     unit: "MB once unzipped",
@@ -58,3 +62,6 @@ pub const HOURS: Limit = Limit {
     most: 48,
     unit: "hours of music",
 };
+
+/// Longer titles, names and directions are cut, not refused.
+pub const TEXT_BYTES: usize = 500;

@@ -5,7 +5,7 @@ use etude::formats::{ReadError, read_file};
 
 use crate::midi::{TICKS, file};
 use crate::notation::zipped;
-use crate::refusal;
+use crate::{piano, refusal};
 
 fn assert_beyond(limit: Limit, bytes: impl AsRef<[u8]>) {
     assert_eq!(
@@ -35,8 +35,22 @@ fn a_file_or_what_it_unzips_to() {
 }
 
 #[test]
+fn midi_and_kern_have_less_room_and_long_titles_are_cut() {
+    assert_beyond(
+        limits::COMPACT_MEGABYTES,
+        file(0, TICKS, &[&vec![0; 9 << 20]]),
+    );
+    assert_beyond(limits::COMPACT_MEGABYTES, "!".repeat(9 << 20));
+    let wordy = format!("!!!OTL: {}\n**kern\n4c\n*-", "月".repeat(1000));
+    assert_eq!(
+        piano(wordy.as_bytes()).title,
+        "月".repeat(limits::TEXT_BYTES / 3)
+    );
+}
+
+#[test]
 fn the_shape_of_xml() {
-    assert_beyond(limits::XML_DEPTH, "<a><!--</a>-->".repeat(200));
+    assert_beyond(limits::XML_DEPTH, "<a>".repeat(200) + &"</a>".repeat(200));
     assert_beyond(limits::XML_TAGS, xml(&"<a/>".repeat(limits::XML_TAGS.most)));
     let attributes: String = (0..200).map(|index| format!(" a{index}='>'")).collect();
     assert_beyond(

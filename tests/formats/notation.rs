@@ -194,6 +194,7 @@ fn a_broken_file_is_named_with_the_place_and_the_cause() {
         (b"%PDF-1.7", "not a MIDI, MusicXML or **kern file"),
         (b"<html></html>", "holds <html>"),
         (b"<score-partwise><part>", "broken XML"),
+        (b"<score-partwise>\n  <part>\n  </measure>", "at 3:3"),
         (b"**kern\n4r\n*-", "no notes"),
         (b"**kern\n\x1b[32m! bad\n*-", "line 2: it has control codes"),
     ] {

@@ -36,6 +36,7 @@ struct Reader<'a> {
 }
 
 pub fn read(text: &str) -> Result<Document, ReadError> {
+    limits::COMPACT_MEGABYTES.check(text.len() >> 20)?;
     let mut reader = Reader {
         now: Quarters::ZERO,
         spines: Vec::new(),
@@ -204,6 +205,8 @@ impl<'a> Reader<'a> {
             } = self.spines[index];
             match (content, chord) {
                 (Content::Kern, _) => {
+                    // A note takes a letter and a space at the least.
+                    limits::NOTES.check(field.len() / 2)?;
                     let first = self.columns[origin].heads.len();
                     takes_time |= self.read_chord(index, field, line);
                     let added = self.columns[origin].heads.len() - first;

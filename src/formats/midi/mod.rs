@@ -1,6 +1,7 @@
 //! Standard MIDI files: types 0, 1 and 2, RMID and SMPTE time.
 
 mod bars;
+mod events;
 mod read;
 mod sequence;
 mod write;

@@ -1,6 +1,7 @@
 //! A MIDI file as a score, or as a performance.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::bars::measures;
 use super::sequence::{RawNote, Sequence};
@@ -9,26 +10,28 @@ use crate::score::{
     Hand, HandSource, Micros, Note, PedalChange, Performance, Pitch, PlayedNote, Quarters,
     TempoMap, Timing,
 };
-use crate::text::searchable;
+use crate::text::{decode_text, one_line, searchable};
 
 /// Every pitched note with its time, and any warnings.
 pub fn read_performance(bytes: &[u8]) -> Result<(Performance, Vec<String>), ReadError> {
-    let sequence = Sequence::parse(bytes)?;
+    let mut sequence = Sequence::parse(bytes)?;
     let tempo = sequence
         .tempo()
         .unwrap_or(TempoMap::steady(TempoMap::DEFAULT_BPM));
     let mut clock = TickClock::new(&tempo, sequence.ticks_a_quarter);
-    let pitched = sequence
-        .notes
-        .iter()
-        .filter(|note| !sequence.drum_channels[usize::from(note.channel)]);
-    let mut notes = Vec::with_capacity(sequence.notes.len());
-    notes.extend(pitched.map(|note| PlayedNote {
+    let drums = sequence.drum_channels;
+    if drums.contains(&true) {
+        sequence
+            .notes
+            .retain(|note| !drums[usize::from(note.channel)]);
+    }
+    let played = |note: RawNote| PlayedNote {
         onset: clock.at(note.on),
         release: clock.at(note.off),
         key: note.key,
         velocity: note.velocity,
-    }));
+    };
+    let mut notes: Vec<_> = sequence.notes.into_iter().map(played).collect();
     // Each track is in order already, so this only merges them.
     notes.sort_by_key(|note| note.onset);
     for chord in notes.chunk_by_mut(|a, b| a.onset == b.onset) {
@@ -52,38 +55,55 @@ pub fn read_performance(bytes: &[u8]) -> Result<(Performance, Vec<String>), Read
 /// A tempo map in ticks that remembers its place, because nearly every question is about the same
 /// stretch as the one before.
 struct TickClock {
-    /// First tick, microseconds then, and microseconds a tick.
-    stretches: Vec<(f64, f64, f64)>,
-    place: usize,
+    stretches: Vec<Stretch>,
+    current: Stretch,
+}
+
+/// Ticks at one tempo, which fall at `origin + tick * rate` microseconds.
+#[derive(Clone, Default)]
+struct Stretch {
+    ticks: Range<u64>,
+    origin: f64,
+    rate: f64,
 }
 
 impl TickClock {
     fn new(tempo: &TempoMap, ticks_a_quarter: f64) -> Self {
-        let stretch = |(at, bpm): (Quarters, f64)| {
-            (
-                at.as_f64() * ticks_a_quarter,
-                tempo.seconds_at(at) * 1e6,
+        let mut stretches = Vec::<Stretch>::new();
+        for (at, bpm) in tempo.changes() {
+            let (first, rate) = (
+                (at.as_f64() * ticks_a_quarter).round(),
                 60e6 / bpm / ticks_a_quarter,
-            )
-        };
+            );
+            if let Some(before) = stretches.last_mut() {
+                before.ticks.end = first as u64;
+            }
+            stretches.push(Stretch {
+                ticks: first as u64..u64::MAX,
+                origin: tempo.seconds_at(at) * 1e6 - first * rate,
+                rate,
+            });
+        }
         Self {
-            stretches: tempo.changes().map(stretch).collect(),
-            place: 0,
+            stretches,
+            current: Stretch::default(),
         }
     }
 
+    #[inline]
     fn at(&mut self, tick: u64) -> Micros {
-        let tick = tick as f64;
-        if tick < self.stretches[self.place].0
-            || self
-                .stretches
-                .get(self.place + 1)
-                .is_some_and(|next| next.0 <= tick)
-        {
-            self.place = self.stretches.partition_point(|stretch| stretch.0 <= tick) - 1;
+        if !self.current.ticks.contains(&tick) {
+            self.move_to(tick);
         }
-        let (first, micros, rate) = self.stretches[self.place];
-        Micros((micros + (tick - first) * rate + 0.5) as i64)
+        // By way of `i64`, which converts in one instruction.
+        Micros((self.current.origin + tick as i64 as f64 * self.current.rate + 0.5) as i64)
+    }
+
+    fn move_to(&mut self, tick: u64) {
+        let begun = self
+            .stretches
+            .partition_point(|stretch| stretch.ticks.start <= tick);
+        self.current = self.stretches[begun - 1].clone();
     }
 }
 
@@ -109,7 +129,7 @@ pub fn read_document(bytes: &[u8]) -> Result<Document, ReadError> {
             measures[measures.partition_point(|bar| bar.start <= note.onset) - 1].key
         });
         let (track, channel) = (usize::from(raw[0].track), usize::from(raw[0].channel));
-        let name = match sequence.track_names[track].as_str() {
+        let name = match text(sequence.track_names[track]).as_str() {
             _ if one_track && lines.len() > 1 => format!("channel {}", channel + 1),
             "" => format!("track {}", track + 1),
             name => name.to_owned(),
@@ -127,7 +147,7 @@ pub fn read_document(bytes: &[u8]) -> Result<Document, ReadError> {
     let words: Vec<_> = sequence
         .words
         .iter()
-        .map(|(at, text)| (sequence.quarters(*at), text.clone()))
+        .map(|words| (Quarters::ZERO, text(words)))
         .collect();
     Ok(Document {
         title: title(&sequence),
@@ -148,6 +168,10 @@ pub fn read_document(bytes: &[u8]) -> Result<Document, ReadError> {
     })
 }
 
+fn text(bytes: &[u8]) -> String {
+    one_line(&decode_text(bytes))
+}
+
 fn note(sequence: &Sequence, raw: &RawNote) -> Note {
     let onset = sequence.quarters(raw.on);
     let plain = Note::new(
@@ -164,7 +188,7 @@ fn note(sequence: &Sequence, raw: &RawNote) -> Note {
 
 /// The first track's name, unless it names an instrument or the track's job.
 fn title(sequence: &Sequence) -> String {
-    let name = &sequence.track_names[0];
+    let name = text(sequence.track_names[0]);
     let jobs = [
         "track",
         "tempo",
@@ -178,18 +202,14 @@ fn title(sequence: &Sequence) -> String {
         "new song",
         "meta",
     ];
-    let words = searchable(name);
+    let words = searchable(&name);
     let is_part = sequence.track_names.len() > 1
         && sequence.notes.first().is_some_and(|note| note.track == 0);
-    let is_instrument = Instrument::from_name(name).is_some()
+    let is_instrument = Instrument::from_name(&name).is_some()
         && words.split(' ').count() <= 3
         && !words.contains("sonat");
     let is_title = !is_part && !is_instrument && !jobs.iter().any(|job| words.starts_with(job));
-    if is_title {
-        name.clone()
-    } else {
-        String::new()
-    }
+    if is_title { name } else { String::new() }
 }
 
 /// Written music starts most notes on a simple fraction of the beat; playing hardly ever does.

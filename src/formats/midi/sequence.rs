@@ -1,10 +1,10 @@
 //! Turns MIDI bytes into paired notes and the events that give them meaning.
 
-use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
+use midly::{Format, MetaMessage, Timing, TrackEventKind};
 
+use super::events::{CONTROLLER, Event, Events, NOTE_OFF, NOTE_ON, PROGRAM};
 use crate::formats::{ReadError, limits};
 use crate::score::{Key, Metre, Pedal, Quarters, TempoMap, TempoSource};
-use crate::text::{decode_text, one_line};
 
 const DRUM_CHANNEL: u8 = 9;
 
@@ -20,16 +20,17 @@ pub struct RawNote {
     pub program: Option<u8>,
 }
 
-/// Times are in ticks.
+/// Times are in ticks, and text is not yet decoded.
 #[derive(Default)]
-pub struct Sequence {
+pub struct Sequence<'a> {
     /// Track by track, each in order of onset. The drum channel is left out.
     pub notes: Vec<RawNote>,
     pub pedals: Vec<(u64, Pedal, bool)>,
     pub metres: Vec<(u64, Metre)>,
     pub keys: Vec<(u64, Key)>,
-    pub words: Vec<(u64, String)>,
-    pub track_names: Vec<String>,
+    /// What stands at the very start, where a tempo word would.
+    pub words: Vec<&'a [u8]>,
+    pub track_names: Vec<&'a [u8]>,
     /// The first program that each channel gets anywhere.
     pub programs: [Option<u8>; 16],
     /// Channels that GS, XG or GM2 messages turn into drums.
@@ -40,8 +41,9 @@ pub struct Sequence {
     smpte: bool,
 }
 
-impl Sequence {
-    pub fn parse(bytes: &[u8]) -> Result<Self, ReadError> {
+impl<'a> Sequence<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, ReadError> {
+        limits::COMPACT_MEGABYTES.check(bytes.len() >> 20)?;
         refuse_impossible_frame_rate(bytes)?;
         let unreadable = |error: midly::Error| ReadError::Midi(error.kind().message().into());
         let (header, tracks) = midly::parse(bytes).map_err(unreadable)?;
@@ -65,7 +67,7 @@ impl Sequence {
         let mut start = 0;
         for events in tracks {
             limits::PARTS.check(sequence.track_names.len() + 1)?;
-            let end = sequence.read_track(events.map_err(unreadable)?, start)?;
+            let end = sequence.read_track(events.map_err(unreadable)?.unread(), start)?;
             if header.format == Format::Sequential {
                 start = end;
             }
@@ -96,60 +98,56 @@ impl Sequence {
     }
 
     /// Returns the tick at which the track ends.
-    fn read_track(&mut self, mut events: EventIter, start: u64) -> Result<u64, ReadError> {
+    fn read_track(&mut self, bytes: &'a [u8], start: u64) -> Result<u64, ReadError> {
         let track = self.track_names.len();
-        self.track_names.push(String::new());
-        let mut pairing = Pairing::new(self.notes.len());
+        self.track_names.push(&[]);
+        let mut pairing = Pairing::new(self.notes.len(), bytes.len() / 6);
         let mut programs = [None; 16];
-        let (mut now, mut status, mut ended) = (start, None, false);
-        let mut unread = events.unread();
-        while let Some(Ok(event)) = events.next() {
-            unread = events.unread();
-            now += u64::from(event.delta.as_int());
-            ended |= matches!(event.kind, TrackEventKind::Meta(MetaMessage::EndOfTrack));
-            let TrackEventKind::Midi { channel, message } = event.kind else {
-                self.read_other(event.kind, now, track);
-                // Many files carry running status on past these events, where midly would stop.
-                *events.running_status_mut() = status;
-                continue;
+        let (mut now, mut ended) = (start, false);
+        let mut events = Events::new(bytes);
+        for (delta, event) in &mut events {
+            now += u64::from(delta);
+            let (channel, kind, number, value) = match event {
+                Event::Channel([status, number, value]) => {
+                    (status & 0xf, status >> 4, number, value)
+                }
+                Event::Other(event) => {
+                    ended |= matches!(event, TrackEventKind::Meta(MetaMessage::EndOfTrack));
+                    self.read_other(event, now, track);
+                    continue;
+                }
             };
-            status = events.running_status();
-            let channel = channel.as_int();
-            match message {
+            match kind {
                 _ if channel == DRUM_CHANNEL => {}
-                MidiMessage::NoteOn { key, vel } if vel > 0 => {
+                NOTE_ON if value > 0 => {
                     limits::NOTES.check(self.notes.len() + 1)?;
-                    pairing.press(channel, key.as_int());
-                    let program = programs[usize::from(channel)];
+                    pairing.press(channel, number);
                     self.notes.push(RawNote {
                         on: now,
                         off: u64::MAX,
                         track: track as u16,
                         channel,
-                        key: key.as_int(),
-                        velocity: vel.as_int(),
-                        program,
+                        key: number,
+                        velocity: value,
+                        program: programs[usize::from(channel)],
                     });
                 }
-                MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
-                    if let Some(index) = pairing.release(channel, key.as_int()) {
+                NOTE_ON | NOTE_OFF => {
+                    if let Some(index) = pairing.release(channel, number) {
                         self.notes[index].off = now;
                     }
                 }
-                MidiMessage::ProgramChange { program } => {
-                    programs[usize::from(channel)] = Some(program.as_int());
-                    self.programs[usize::from(channel)].get_or_insert(program.as_int());
+                PROGRAM => {
+                    programs[usize::from(channel)] = Some(number);
+                    self.programs[usize::from(channel)].get_or_insert(number);
                 }
-                MidiMessage::Controller { controller, value } => {
-                    match Pedal::from_controller(controller.as_int()) {
-                        Some(pedal) => self.pedals.push((now, pedal, value >= 64)),
-                        None if controller == 0 => {
-                            self.drum_channels[usize::from(channel)] =
-                                matches!(value.as_int(), 120 | 127)
-                        }
-                        None => {}
+                CONTROLLER => match Pedal::from_controller(number) {
+                    Some(pedal) => self.pedals.push((now, pedal, value >= 64)),
+                    None if number == 0 => {
+                        self.drum_channels[usize::from(channel)] = matches!(value, 120 | 127)
                     }
-                }
+                    None => {}
+                },
                 _ => {}
             }
         }
@@ -161,7 +159,7 @@ impl Sequence {
             note.off = now;
         }
         // More than one broken event, and not mere padding.
-        let damaged = unread.iter().filter(|byte| **byte > 0).count() > 8;
+        let damaged = events.unread.iter().filter(|byte| **byte > 0).count() > 8;
         if damaged || !ended {
             let beat = (now as f64 / self.ticks_a_quarter).round();
             let state = if damaged {
@@ -177,7 +175,7 @@ impl Sequence {
         Ok(now)
     }
 
-    fn read_other(&mut self, event: TrackEventKind, now: u64, track: usize) {
+    fn read_other(&mut self, event: TrackEventKind<'a>, now: u64, track: usize) {
         match event {
             TrackEventKind::Meta(MetaMessage::Tempo(micros)) => {
                 self.tempos.push((now, 60e6 / f64::from(micros.as_int())))
@@ -197,12 +195,12 @@ impl Sequence {
             TrackEventKind::Meta(MetaMessage::TrackName(name))
                 if self.track_names[track].is_empty() =>
             {
-                self.track_names[track] = one_line(&decode_text(name));
+                self.track_names[track] = name;
             }
             TrackEventKind::Meta(MetaMessage::Marker(text) | MetaMessage::Text(text))
                 if now == 0 && self.words.len() < 16 =>
             {
-                self.words.push((now, one_line(&decode_text(text))));
+                self.words.push(text);
             }
             // Roland GS "use for rhythm part". Its parts are numbered 10, 1-9, 11-16.
             TrackEventKind::SysEx(
@@ -224,11 +222,13 @@ struct Pairing {
 }
 
 impl Pairing {
-    fn new(first: usize) -> Self {
+    fn new(first: usize, expected: usize) -> Self {
+        let mut next = Vec::with_capacity(expected + 1);
+        next.push(0);
         Self {
             first,
             queues: [(0, 0); 16 * 128],
-            next: vec![0],
+            next,
         }
     }
 
@@ -254,13 +254,9 @@ impl Pairing {
 
 /// midly overflows on a frame rate of -128.
 fn refuse_impossible_frame_rate(bytes: &[u8]) -> Result<(), ReadError> {
-    let impossible = |header: &[u8]| header.starts_with(b"MThd") && header[12] == 0x80;
     // A file has one header, but midly parses any that it meets.
-    if bytes.contains(&0x80)
-        && bytes
-            .windows(13)
-            .any(|header| header[0] == b'M' && impossible(header))
-    {
+    let mut headers = memchr::memmem::find_iter(bytes, b"MThd");
+    if headers.any(|start| bytes.get(start + 12) == Some(&0x80)) {
         return Err(ReadError::Midi(
             "its header gives an impossible frame rate".into(),
         ));

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::elements::parse;
+use super::elements::with_root;
 use crate::formats::{ReadError, bounded_bytes, limits};
 use crate::text::decode_text;
 
@@ -16,13 +16,13 @@ pub fn unzip(bytes: &[u8]) -> Result<Vec<u8>, ReadError> {
         .map(|index| entry(&mut archive, index))
         .transpose()?;
     let listed = listed.and_then(|container| {
-        let text = decode_text(&container);
-        let container = parse(&text).ok()?;
-        archive.index_for_name(
-            container
+        let index = with_root(&decode_text(&container), |root| {
+            let path = root
                 .descendants()
-                .find_map(|node| node.attribute("full-path"))?,
-        )
+                .find_map(|node| node.attribute("full-path"));
+            Ok(path.and_then(|path| archive.index_for_name(path)))
+        });
+        index.ok()?
     });
     let is_score = |name: &str| {
         name.to_lowercase().ends_with("xml")

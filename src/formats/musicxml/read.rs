@@ -3,7 +3,7 @@
 use roxmltree::Node;
 
 use super::directions::{BarMarks, settle_coda_signs};
-use super::elements::{Element, parse};
+use super::elements::{Element, with_root};
 use super::part::{PartBar, PartReader};
 use crate::formats::{Document, Instrument, Part, ReadError, limits, repeats, tempo_words, ties};
 use crate::score::{HandSource, Key, Measure, Metre, Quarters, Timing};
@@ -16,8 +16,10 @@ struct WrittenPart<'a> {
 }
 
 pub fn read(text: &str) -> Result<Document, ReadError> {
-    let xml = parse(text)?;
-    let root = xml.root_element();
+    with_root(text, read_score)
+}
+
+fn read_score(root: Node) -> Result<Document, ReadError> {
     let (mut marks, mut numbers, mut written) = (Vec::<BarMarks>::new(), Vec::new(), Vec::new());
     for (id, bars) in bars_by_part(root)? {
         limits::BARS.check(bars.len())?;
