@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::super::MusicView;
 use super::super::canvas::Canvas;
 use super::rows::{Rows, System};
-use crate::notation::{CLEF_WIDTH, Event, Page, Places, Spacing, Staff};
+use crate::notation::{CLEF_WIDTH, Event, Page, Places, Spacing, Staff, signature};
 use crate::score::{Hand, Hands};
 
 /// Fewer cells than this hold too few notes to read ahead.
@@ -94,13 +94,13 @@ impl<'a> Layout<'a> {
                     height,
                 )
             };
+            let signed = |places: [Places; 2]| {
+                system(Hand::BOTH.map(|hand| layout.with_signature(hand, places[hand as usize])))
+            };
             // Rows that suit the whole piece never change.
-            Some((
-                hands,
-                system(engraving.places)
-                    .filter(System::is_regular)
-                    .or_else(|| system(on_page))?,
-            ))
+            let steady = signed(engraving.places).filter(System::is_regular);
+            let roomy = steady.or_else(|| signed(on_page).filter(System::has_every_space));
+            Some((hands, roomy.or_else(|| system(on_page))?))
         })?;
         Some(Self {
             hands,
@@ -154,6 +154,14 @@ impl<'a> Layout<'a> {
 
     pub(super) fn shows(&self, x: i32) -> bool {
         (self.gutter..self.on_canvas(self.page.right)).contains(&x)
+    }
+
+    /// `places`, and those of the key signature at the start of the page.
+    fn with_signature(&self, hand: Hand, mut places: Places) -> Places {
+        let bar = self.bars().start;
+        let clef = self.view.engraving.bars[bar][hand as usize].clef;
+        signature(self.view.score.measures[bar].key, clef).for_each(|place| places.insert(place));
+        places
     }
 
     fn places_on_page(&self, hand: Hand) -> Places {

@@ -141,7 +141,11 @@ impl System {
 
     /// Whether it has its ruler, and no space is closed up.
     pub fn is_regular(&self) -> bool {
-        self.ruler.is_some() && self.staves.iter().all(Rows::has_every_space)
+        self.ruler.is_some() && self.has_every_space()
+    }
+
+    pub fn has_every_space(&self) -> bool {
+        self.staves.iter().all(Rows::has_every_space)
     }
 }
 
