@@ -131,7 +131,14 @@ impl<'a> Coach<'a> {
                 .map(|piece| &piece.id);
             let lately = self
                 .recent(21)
-                .filter(|attempt| attempt.is_repertoire())
+                .filter(|attempt| {
+                    attempt.is_repertoire()
+                        && attempt
+                            .piece
+                            .marks
+                            .dismissed
+                            .is_none_or(|at| at < attempt.at)
+                })
                 .map(|attempt| attempt.piece);
             lately.into_iter().find(|piece| {
                 piece.playable()

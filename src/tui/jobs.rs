@@ -66,6 +66,15 @@ impl App {
         );
     }
 
+    /// Goes on once the takes that have ended are judged, and everything so far is saved.
+    pub(super) fn after_saves(&mut self, then: impl FnOnce(&mut App) + Send + 'static) {
+        self.job(
+            Lane::Think,
+            |_, _| Ok(()),
+            |app, ()| app.job(Lane::Save, |_, _| Ok(()), |app, ()| then(app)),
+        );
+    }
+
     /// Works something out for the screen. A newer request makes the answer stale.
     pub(super) fn ask<T: Send + 'static>(
         &mut self,
@@ -122,7 +131,8 @@ impl App {
     }
 
     pub(super) fn job_done(&mut self, lane: Lane, result: Result<Reply, LibraryError>) {
-        self.jobs.pending[lane as usize] -= 1;
+        // A download may outlive the profile that began it.
+        self.jobs.pending[lane as usize] = self.jobs.pending[lane as usize].saturating_sub(1);
         if lane == Lane::Save && self.jobs.save_problem.take().is_some() {
             self.say("Saving works again.");
         }

@@ -3,7 +3,7 @@
 use super::action::{Action, Screen};
 use super::app::App;
 use super::dialogs::Menu;
-use super::effect::Lane;
+
 use crate::coach::{Coach, Step, Task};
 use crate::practice::Setup;
 use crate::records::{LogEntry, RATINGS};
@@ -65,28 +65,24 @@ impl App {
     /// Writes something new at the learner's reading level, as it stands once all is saved.
     pub(super) fn sight_read(&mut self, bars: Option<u32>) {
         let now = self.now.wall;
-        self.job(
-            Lane::Save,
-            |_, _| Ok(()),
-            move |app, ()| {
-                let write = move |library: &crate::library::Library| {
-                    let level = Coach::new(
-                        &library.shelf()?,
-                        &library.history()?,
-                        &library.calendar(),
-                        now,
-                    )
-                    .learner
-                    .reading_level();
-                    library.keep_sight_reading(
-                        level.min(HARDEST_READING),
-                        now.as_microsecond() as u64,
-                        bars,
-                    )
-                };
-                app.ask(write, |app, id| app.practise(&id, Setup::default()));
-            },
-        );
+        self.after_saves(move |app| {
+            let write = move |library: &crate::library::Library| {
+                let level = Coach::new(
+                    &library.shelf()?,
+                    &library.history()?,
+                    &library.calendar(),
+                    now,
+                )
+                .learner
+                .reading_level();
+                library.keep_sight_reading(
+                    level.min(HARDEST_READING),
+                    now.as_microsecond() as u64,
+                    bars,
+                )
+            };
+            app.ask(write, |app, id| app.practise(&id, Setup::default()));
+        });
     }
 
     pub(super) fn next_step(&mut self) {
@@ -133,16 +129,11 @@ impl App {
             "That is today's plan done."
         };
         self.show_tab(Screen::Today);
-        self.job(Lane::Save, |_, _| Ok(()), move |app, ()| app.say(words));
+        self.say(words);
     }
 
-    /// Moves on from an excerpt that has been heard. False outside the placement test.
-    pub(super) fn placement_goes_on(&mut self) -> bool {
-        let is_placement = self.programme.as_ref().is_some_and(Programme::is_placement);
-        if is_placement {
-            self.advance();
-        }
-        is_placement
+    pub(super) fn is_placing(&self) -> bool {
+        self.programme.as_ref().is_some_and(Programme::is_placement)
     }
 
     /// Such as "Step 2 of 4, weak bars: 5 min left".

@@ -8,7 +8,7 @@ use super::effect::Lane;
 use crate::library::{Library, LibraryError, Review};
 use crate::listen::Scope;
 use crate::practice::Mode;
-use crate::records::{Origin, Piece, Shelf, Take};
+use crate::records::{Piece, Shelf, Take};
 use crate::score::{KeyEvent, Micros, Performance};
 
 /// With the time to write them, no note waits a second to be saved.
@@ -179,6 +179,7 @@ impl App {
         if self.now.clock >= self.silence_due(recording) {
             // In a room that the learner chose, a pause is no reason to take the music away.
             let shows = recording.is_finished()
+                || self.is_placing()
                 || self
                     .practice
                     .as_ref()
@@ -269,10 +270,9 @@ impl App {
                     move |library| saved.save(library, &take, &[], true),
                     |_, ()| {},
                 );
-                let is_read_once = piece
-                    .as_ref()
-                    .is_some_and(|piece| piece.origin == Origin::SightReading);
-                if !(is_read_once && shows_results && app.placement_goes_on()) {
+                if shows_results && app.is_placing() {
+                    app.advance();
+                } else {
                     app.take_reviewed(id, review, piece, played, shows_results);
                 }
             },

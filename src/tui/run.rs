@@ -69,6 +69,8 @@ pub fn run(paths: &Paths, settings: &Settings, mut launch: Launch) -> Result<(),
             (None, Exit::Unsaved(why)) => return Err(TuiError::Unsaved(why)),
             (None, Exit::Profile(name)) => paths = paths.for_profile(Some(&name))?,
         }
+        // These answer the profile that has closed.
+        events.try_iter().for_each(drop);
     }
 }
 

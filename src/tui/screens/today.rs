@@ -37,15 +37,6 @@ impl App {
             .similar
             .as_ref()
             .map_or(&self.data.suggestions, |(_, similar)| similar);
-        let is_wanted = |id: &str| {
-            self.data.shelf.get(id).is_some_and(|piece| {
-                piece.marks.assigned
-                    || piece
-                        .marks
-                        .dismissed
-                        .is_none_or(|at| self.now.wall.duration_since(at).as_hours() > 24)
-            })
-        };
         let shows_current = self.today.similar.is_none() && !self.data.is_easier;
         let current = self.data.current_piece.as_deref().filter(|id| {
             shows_current && suggestions.iter().all(|suggestion| suggestion.piece != *id)
@@ -68,7 +59,7 @@ impl App {
                 suggestion: None,
             }),
         );
-        offers.retain(|offer| is_wanted(offer.piece));
+
         offers
     }
 
@@ -84,6 +75,13 @@ impl App {
             Action::Less => self.prefer(move |preferences| {
                 preferences.plan_minutes = minutes.saturating_sub(PLAN_STEP).max(PLAN_STEP)
             }),
+            Action::Dismiss if self.today.similar.is_some() => {
+                let dismissed = self.chosen_piece().map(|piece| piece.id.clone());
+                self.act_on_piece(action);
+                self.today.similar.iter_mut().for_each(|(_, similar)| {
+                    similar.retain(|other| Some(&other.piece) != dismissed.as_ref())
+                });
+            }
             _ if self.today.cursor.step(action, offers) => {}
             _ => self.act_on_piece(action),
         }

@@ -297,17 +297,13 @@ impl App {
     fn rename_take(&mut self, id: &TakeId, take: Take, piece: Option<String>) {
         let id = id.clone();
         self.close_practice();
-        // After the saves that are under way, so that the take has its id and none undoes this.
-        self.save(
-            |_| Ok(()),
-            move |app, ()| {
-                app.review_again(Take {
-                    id: id.get(),
-                    piece,
-                    ..take
-                })
-            },
-        );
+        self.after_saves(move |app| {
+            app.review_again(Take {
+                id: id.get(),
+                piece,
+                ..take
+            })
+        });
     }
 
     fn keep_as_piece(&mut self, id: TakeId, take: Take) {
