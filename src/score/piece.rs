@@ -83,6 +83,18 @@ impl Score {
             .saturating_sub(1)
     }
 
+    /// Quarter notes in the beat that is felt and clicked at `time`, which is dotted in 6/8.
+    pub fn quarters_a_beat(&self, time: Quarters) -> f64 {
+        self.measures
+            .get(self.measure_index_at(time))
+            .map_or(1.0, |bar| bar.metre.beat_length().as_f64())
+    }
+
+    /// The marked tempo as a metronome would be set.
+    pub fn beats_a_minute(&self, time: Quarters) -> f64 {
+        self.tempo.bpm_at(time) / self.quarters_a_beat(time)
+    }
+
     /// The printed number of the bar that holds `time`.
     pub fn bar_at(&self, time: Quarters) -> u32 {
         self.measures

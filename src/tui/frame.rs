@@ -258,6 +258,7 @@ impl App {
                 .as_ref()
                 .is_some_and(|practice| practice.room.setup().mode == crate::practice::Mode::Wait),
             Action::Download => piece.is_some_and(|piece| !piece.playable()),
+            Action::Timer | Action::Log => piece.is_none_or(|piece| piece.playable()),
             Action::Dismiss => self.screen() == Screen::Today,
             Action::Details => self.screen() != Screen::Details,
             Action::SetLevel | Action::Versions => self.screen() == Screen::Details,

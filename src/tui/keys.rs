@@ -77,7 +77,7 @@ pub const DEFAULT_KEYS: &[(Context, &[Entry])] = &[
     ]),
     (Context::Practice, &[
         (NextStep, "n", "next step", "The next step of the plan"),
-        (StartStop, "space", "start", "Count in, or pause"),
+        (StartStop, "space", "start, pause", "Count in, or pause"),
         (Restart, "r", "restart", "Back to the top"),
         (Finish, "enter", "results", "End the take and see the results"),
         (Skip, "s", "skip", "Skip the chord that is awaited"),
@@ -91,7 +91,7 @@ pub const DEFAULT_KEYS: &[(Context, &[Entry])] = &[
         (Less, "- down", "", "Slower"),
         (Tempo, "T", "", "Type a tempo"),
         (Click, "c", "", "Metronome on or off"),
-        (Ramp, "R", "ramp", "Speed up after clean passes"),
+        (Ramp, "R", "", "Speed up after clean passes"),
         (Accompany, "a", "", "Play the other hand for me, or not"),
         (NoteNames, "N", "names", "Note names"),
         (Repeats, "y", "", "Take or skip the repeats"),

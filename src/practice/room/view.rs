@@ -63,11 +63,11 @@ impl Room {
         (self.expected).extend(owed.map(|note| self.score.notes[note].key()));
     }
 
-    /// Quarter notes a minute: the player's own while they lead without a click, or else as set.
+    /// Beats a minute: the player's own while they lead without a click, or else as set.
     pub fn bpm(&self) -> f64 {
         let leads = self.running && !self.is_timed() && self.clicks.is_none();
         let speed = if leads { self.pace } else { self.setup.speed };
-        self.score.tempo.bpm_at(self.playhead()) * speed
+        self.score.beats_a_minute(self.playhead()) * speed
     }
 
     /// The beat from 1, and how many the bar has, while there is a pulse to show.

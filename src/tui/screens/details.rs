@@ -42,7 +42,7 @@ fn study(
 ) -> Result<Study, LibraryError> {
     let score = library.score(piece)?;
     let unfolded = score.unfolded(Repeats::Taken);
-    let tempo = format!("{:.0} BPM", score.tempo.bpm_at(Default::default()));
+    let tempo = format!("{:.0} BPM", score.beats_a_minute(Default::default()));
     let tempo = if score.tempo.source == TempoSource::Marked {
         tempo
     } else {

@@ -53,11 +53,7 @@ impl App {
             .unwrap_or_default();
         line.spans
             .insert(0, padded(purpose, PURPOSE).set_style(theme.quiet));
-        let indent = if reason.len() + PURPOSE + 7 <= width {
-            PURPOSE + 7
-        } else {
-            width.saturating_sub(reason.len()).min(PURPOSE + 7)
-        };
+        let indent = if width >= 100 { PURPOSE + 7 } else { 2 }.min(width);
         [
             line,
             Line::from(

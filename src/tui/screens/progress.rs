@@ -79,7 +79,7 @@ impl App {
             theme,
         );
         calendar.splice(0..0, (days.height > 10).then(Line::default));
-        let legend = Line::styled(" ▂ some  ▆ 20 min  █ 45 ", theme.quiet).right_aligned();
+        let legend = Line::styled(" ▂ some  ▄ 20 min  ▇ 45 ", theme.quiet).right_aligned();
         frame.render_widget(
             Paragraph::new(calendar).block(panel(theme, "Minutes a day").title_bottom(legend)),
             days,

@@ -37,8 +37,8 @@ pub fn practice_calendar(
         .collect();
     let cell = |day: Date| match minutes_on(day) {
         _ if day > today => "  ".into(),
-        45.0.. => "█ ".set_style(theme.good),
-        20.0.. => "▆ ".set_style(theme.good),
+        45.0.. => "▇ ".set_style(theme.good),
+        20.0.. => "▄ ".set_style(theme.good),
         minutes if minutes > 0.0 => "▂ ".set_style(theme.good),
         _ => "· ".set_style(theme.border),
     };

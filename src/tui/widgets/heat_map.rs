@@ -12,7 +12,7 @@ const LABEL: usize = 6;
 pub fn heat_cell(accuracy: Option<f32>, width: usize, theme: &Theme) -> Span<'static> {
     let glyph = match accuracy {
         None => "·",
-        Some(0.95..) => "█",
+        Some(0.95..) => "▇",
         Some(0.8..) => "▄",
         Some(_) => "×",
     };

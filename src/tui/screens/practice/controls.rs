@@ -106,11 +106,14 @@ impl App {
     fn ask_tempo(&mut self) {
         self.show(Prompt::new(
             "Tempo",
-            "Quarter notes a minute.",
+            "Clicks of the metronome a minute.",
             |app, text| {
                 let bpm = f64::from(typed::tempo(text)?);
                 let marked = app.practice.as_ref().map_or(bpm, |practice| {
-                    practice.room.score().tempo.bpm_at(practice.room.playhead())
+                    practice
+                        .room
+                        .score()
+                        .beats_a_minute(practice.room.playhead())
                 });
                 app.change_setup(|setup| setup.speed = bpm / marked);
                 Ok(())

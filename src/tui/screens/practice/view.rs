@@ -1,12 +1,14 @@
 //! Draws the practice room.
 
+use std::borrow::Cow;
+
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Styled;
 use ratatui::text::Line;
 
 use super::Practice;
-use crate::practice::Mode;
+use crate::practice::{Mode, NoteMark};
 use crate::score::{Hands, Repeats};
 use crate::tui::action::Action;
 use crate::tui::app::App;
@@ -33,12 +35,25 @@ impl App {
         ]));
         frame.render_widget(self.choices_line(practice, choices.width.into()), choices);
         frame.render_widget(pulse, beat);
+        // Notes that Etude could not have heard were not missed.
+        let unheard = |mark: &NoteMark| {
+            if *mark == NoteMark::Missed {
+                NoteMark::Waiting
+            } else {
+                *mark
+            }
+        };
+        let marks: Cow<[NoteMark]> = if self.can_hear(practice) {
+            room.marks().into()
+        } else {
+            room.marks().iter().map(unheard).collect()
+        };
         let view = MusicView {
             view: self.preferences.view,
             score: room.score(),
             engraving: &practice.engraving,
             position: room.playhead(),
-            marks: room.marks(),
+            marks: &marks,
             wrong_keys: room.wrong_keys(),
             held: &self.ear.held,
             expected: room.expected(),
@@ -49,6 +64,14 @@ impl App {
             styles: &theme.music,
         };
         frame.render_widget(view, music);
+    }
+
+    fn can_hear(&self, practice: &Practice) -> bool {
+        !self.ear.status.ports.is_empty()
+            || self.ear.computer_piano.is_some()
+            || self.ear.is_playing_back
+            || !practice.matches.is_empty()
+            || practice.has_heard
     }
 
     /// Each choice with its key, as many as fit.
@@ -126,11 +149,7 @@ impl App {
             return String::new();
         };
         let (room, start) = (&practice.room, self.key_for(Action::StartStop));
-        let can_hear = !self.ear.status.ports.is_empty()
-            || self.ear.computer_piano.is_some()
-            || self.ear.recording.is_some()
-            || self.ear.is_playing_back
-            || practice.has_heard;
+
         let passes: String = practice
             .passes
             .iter()
@@ -152,7 +171,7 @@ impl App {
             _ if self.programme.is_some() => String::new(),
             Mode::Listen => format!("{start} plays it."),
             Mode::InTime => format!("{start} counts you in, or start on the first note."),
-            _ if !can_hear => format!(
+            _ if !self.can_hear(practice) => format!(
                 "Etude cannot hear you. {} times your practice; {} plays on the computer's keys.",
                 self.key_for(Action::Timer),
                 self.key_for(Action::ComputerPiano)
