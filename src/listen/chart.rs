@@ -85,7 +85,9 @@ pub struct Chord {
     pub keys: Keys,
     /// Keys within a tone of a note that sounds here.
     pub near: Keys,
-    /// Keys that a written ornament may use here.
+    /// The keys of the last few chords.
+ pub lately: Keys,
+ /// Keys that a written ornament may use here.
     pub ornament: Keys,
     pub grace: bool,
     /// Rolled, or led into by grace notes, so that its notes need not come together.
@@ -122,6 +124,8 @@ const GRACE_LENGTH: Quarters = Quarters::ratio(1, 20);
 const GRACE_VELOCITY: u8 = 48;
 /// More ways on from one bar than any real set of endings and codas.
 const MOST_FORKS: usize = 4;
+/// About as far back as the last chord of an accompaniment.
+const LATELY_CHORDS: usize = 4;
 
 pub fn is_grace(note: &Note) -> bool {
     note.is_grace() || (note.duration <= GRACE_LENGTH && note.velocity <= GRACE_VELOCITY)
@@ -237,7 +241,10 @@ impl Chart {
     fn mark_neighbours(&mut self, score: &Score) {
         let mut sounding: Vec<&Note> = Vec::new();
         for index in 1..self.chords.len() {
-            let chord = &mut self.chords[index];
+            let before = &self.chords[index.saturating_sub(LATELY_CHORDS)..index];
+ let lately = Keys(before.iter().fold(0, |keys, chord| keys | chord.keys.0));
+ let chord = &mut self.chords[index];
+ chord.lately = lately;
             sounding.retain(|note| note.end() > chord.onset && !chord.keys.contains(note.key()));
             sounding.extend(
                 self.slots[chord.slots.clone()]

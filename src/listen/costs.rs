@@ -2,10 +2,13 @@
 //! probability. The values were fitted by coordinate descent on the tuning pieces that
 //! `docs/following.md` names.
 
-/// Leaving out one note.
-pub const MISSED: f32 = 2.5;
+/// Leaving out one note, and one of the other hand's, which may only be lagging.
+const MISSED: f32 = 2.5;
+const MISSED_BY_OTHER: f32 = 1.5;
 /// Leaving out a whole chord, besides its notes.
-pub const SKIPPED_CHORD: f32 = 1.5;
+const SKIPPED_CHORD: f32 = 1.0;
+/// The most for any notes whose time has passed, as when a passage is fluffed in tempo.
+const FLUFFED: f32 = 12.0;
 /// Playing a note that is written but out of scope.
 pub const OUT_OF_SCOPE: f32 = 2.0;
 /// Going on with one hand alone, and taking up the other again.
@@ -17,23 +20,29 @@ pub const HAND_CHOSEN: f32 = 2.0;
 pub const FORK: f32 = 2.0;
 
 /// A note that is not written.
-pub const EXTRA: f32 = 7.0;
-/// The same, within a tone of a note that is.
-pub const EXTRA_NEAR: f32 = 6.0;
-/// The same, when the last notes were unwritten too.
-pub const EXTRA_AGAIN: f32 = 5.0;
+pub const EXTRA: f32 = 6.0;
+/// The same, within a tone of a note that is, and on a key of the last few chords.
+pub const EXTRA_NEAR: f32 = 5.0;
+pub const EXTRA_LATELY: f32 = 4.5;
+/// The same, just after its neighbour, as in a mordent that the score does not mark.
+pub const FLICK: f32 = 3.5;
+/// Besides, for its not coming together with another note.
+pub const EXTRA_ALONE: f32 = 1.5;
+/// The most by which a run of unwritten notes makes the next less surprising.
+const SLOPPY: f32 = 2.5;
 /// Striking a key of the present chord again.
-pub const RESTRUCK: f32 = 5.5;
+pub const RESTRUCK: f32 = 4.5;
 /// A note of a written ornament, and of a trill that the score does not mark.
 pub const ORNAMENT: f32 = 1.5;
 pub const TRILL: f32 = 2.5;
 /// Beginning the next chord with a key that is near a right one.
 pub const WRONG: f32 = 4.0;
+pub const WRONG_FAR: f32 = 6.0;
 
 /// Any step to, from or among grace notes, whose timing is free.
 pub const GRACE: f32 = 1.5;
 /// Coming back for a note of an earlier chord.
-const STRAGGLER: f32 = 1.5;
+const STRAGGLER: f32 = 0.5;
 const STRAGGLER_SECONDS: f32 = 0.12;
 const STRAGGLER_SLOPE: f32 = 1.5;
 
@@ -59,6 +68,13 @@ const UNKNOWN_TEMPO_WIDTH: f32 = 3.0;
 /// Going somewhere else in the piece, without a break and after a long one.
 const JUMP: f32 = 9.0;
 const JUMP_AFTER_BREAK: f32 = 3.0;
+/// Besides, for jumping in the middle of a chord or a run, which is up to these seconds after a note.
+const JUMP_IN_HASTE: f32 = 8.0;
+const HASTE_SECONDS: f32 = 0.1;
+/// Besides, for jumping without a break. It is paid by instalments, so that the path is not dropped
+/// before it can prove itself.
+const JUMP_DEBT: f32 = 12.0;
+pub const INSTALMENT: f32 = 1.0;
 /// Seconds of unwritten silence that make half a long break.
 const BREAK_SECONDS: f32 = 0.5;
 /// Starting somewhere other than where expected.
@@ -70,11 +86,21 @@ const JUMP_FARTHEST: f32 = 6.5;
 /// Landing anywhere but on the first chord of a bar.
 pub const MID_BAR: f32 = 1.2;
 /// Landing where the last jump did, or at the very beginning, however far that is.
-pub const FAMILIAR_LANDING: f32 = 1.0;
+pub const LAST_LANDING: f32 = 1.0;
+pub const BEGINNING: f32 = 3.0;
 
 /// A heavy-tailed penalty, as of Student's t distribution.
 fn tail(error: f32, width: f32, slope: f32) -> f32 {
     slope * (1.0 + (error / width).powi(2)).ln()
+}
+
+/// Leaving out notes and whole `chords`. `timing` has the seconds that went by and that they need.
+pub fn omissions(own: u32, others: u32, chords: u32, timing: Option<(f32, f32)>) -> f32 {
+    let cost = own as f32 * MISSED + others as f32 * MISSED_BY_OTHER + chords as f32 * SKIPPED_CHORD;
+    match timing {
+        Some((taken, expected)) if taken > 0.6 * expected => cost * FLUFFED / (cost + FLUFFED),
+        _ => cost,
+    }
 }
 
 /// Adding a note to a chord, `gap` seconds after the last.
@@ -110,10 +136,16 @@ pub fn step(stretch: f32, timed: u8) -> f32 {
     }
 }
 
-/// Jumping after `silence` seconds more than the score asks for.
-pub fn jump(silence: f32) -> f32 {
-    let silence = silence.max(0.0);
-    JUMP + (JUMP_AFTER_BREAK - JUMP) * silence / (silence + BREAK_SECONDS)
+/// How much less an unwritten note costs after about `sloppiness` others.
+pub fn allowance(sloppiness: f32) -> f32 {
+    SLOPPY * sloppiness / (sloppiness + 1.5)
+}
+
+/// Jumping `gap` seconds after a note, with the next chord `overdue`: the cost now, and the debt.
+pub fn jump(gap: f32, overdue: f32) -> (f32, f32) {
+    let unbroken = 1.0 / (1.0 + (gap.min(overdue).max(0.0) / BREAK_SECONDS).powi(2));
+    let haste = JUMP_IN_HASTE / (1.0 + (gap / HASTE_SECONDS).powi(2));
+    (JUMP_AFTER_BREAK + (JUMP - JUMP_AFTER_BREAK) * unbroken + haste, JUMP_DEBT * unbroken)
 }
 
 /// Landing this many chords ahead. It grows with the distance either way.

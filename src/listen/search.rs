@@ -4,12 +4,27 @@
 //! hands are playing. A new note extends every path in each way that could explain it, and only the
 //! cheapest survive.
 
+use std::collections::VecDeque;
+
 use super::chart::{Chart, Slot};
 use super::costs;
 use crate::score::{Hands, Micros};
 
 /// Paths that cost this much more than the best are dropped.
-const BEAM: f32 = 11.0;
+const BEAM: f32 = 13.0;
+/// Paths that have not jumped lately are kept far longer, since a few slips can look just like
+/// another passage. These many are kept, within this cost of the best of all and of their own best.
+const HOME_PATHS: usize = 6;
+const HOME_BEAM: f32 = 30.0;
+const HOME_SPREAD: f32 = 8.0;
+/// A jump that has led for this many notes is taken as settled.
+const SETTLED_NOTES: u32 = 64;
+/// Landing at most this many chords on is only catching up.
+const CATCHING_UP: usize = 3;
+/// How much of a path's sloppiness is left after each note.
+const SLOPPINESS_KEPT: f32 = 0.85;
+/// Notes remembered, to tell a trill among the other hand's notes.
+const RECENT_NOTES: usize = 8;
 /// How many paths are kept: few while the best explains the notes, many just after a jump may
 /// have happened.
 const NARROW: usize = 12;
@@ -19,14 +34,16 @@ const LIKELY_JUMP: f32 = 8.0;
 const WIDE_NOTES: u32 = 3;
 /// Landings tried either way for one note, which bounds the work in an enormous score.
 const MOST_LANDINGS: usize = 1024;
-/// The share of a timing error that goes into the tempo, for a long step.
-const TEMPO_GAIN: f32 = 0.35;
-/// A step of this many seconds has half that weight.
-const TEMPO_HALF_SECONDS: f32 = 0.3;
-/// A larger error, as the logarithm of a ratio, is a stop or a slip and no change of tempo.
-const TEMPO_MOST_ERROR: f32 = 0.5;
+/// The tempo is an average over about these seconds, plus this many steps.
+const TEMPO_SECONDS: f32 = 1.0;
+const TEMPO_STEPS: f32 = 2.0;
+/// An error beyond this share of a step, plus these seconds, is a stop and no change of tempo.
+const TEMPO_MOST_SHARE: f32 = 0.5;
+const TEMPO_MOST_SECONDS: f32 = 0.15;
 /// Notes of a trill come within this many seconds of the last but one.
 const TRILL_SECONDS: f32 = 0.35;
+/// An ornament's next note comes within this many seconds.
+const FLICK_SECONDS: f32 = 0.13;
 /// Grace notes are free in time up to this many seconds after the note before.
 const GRACE_SECONDS: f32 = 0.5;
 /// For this many notes after a start or a jump, the choice of hands is still open.
@@ -63,7 +80,12 @@ pub struct Path {
     /// How many steps have told the tempo.
     pub timed: u8,
     hands: Hands,
-    strays: u8,
+    /// Unwritten notes of late, each fading with time.
+    sloppiness: f32,
+    /// The part of a jump's cost that is still to pay, a little with each note.
+    debt: f32,
+    /// Descended without a jump from a path that was settled.
+    home: bool,
     /// The chord at which this pass began, and how many notes had been heard by then.
     landing: u32,
     pub landed_after: u32,
@@ -86,11 +108,12 @@ impl Path {
         Some((seconds_between(then, at), written as f32 * self.pace))
     }
 
-    fn learn_tempo(&mut self, stretch: f32, expected: f32) {
+    fn learn_tempo(&mut self, taken: f32, expected: f32) {
         let newness = 1.0 / (1.0 + f32::from(self.timed));
-        let gain = (TEMPO_GAIN * expected / (expected + TEMPO_HALF_SECONDS)).max(newness);
-        let limit = TEMPO_MOST_ERROR + 2.0 * newness * newness;
-        self.pace = (self.pace * (gain * stretch.clamp(-limit, limit)).exp()).clamp(0.05, 20.0);
+        let memory = (TEMPO_SECONDS + TEMPO_STEPS * expected) * (1.0 - newness).powi(3) + 0.05;
+        let limit = (TEMPO_MOST_SHARE + 4.0 * newness * newness) * expected + TEMPO_MOST_SECONDS;
+        let change = (taken - expected).min(limit) / (expected + memory);
+        self.pace = (self.pace * (1.0 + change)).clamp(0.05, 20.0);
         self.timed = self.timed.saturating_add(1);
     }
 }
@@ -104,8 +127,8 @@ pub struct Search {
     /// Cheapest first, and never empty.
     paths: Vec<Path>,
     spare: Vec<Path>,
-    /// The last two notes, latest first.
-    recent: [Option<(Micros, u8)>; 2],
+    /// The last notes, latest first.
+ recent: VecDeque<(Micros, u8)>,
     pub heard: u32,
     wide_until: u32,
 }
@@ -121,8 +144,7 @@ impl Search {
             pace: 1.0,
             timed: 0,
             hands: Hands::Both,
-            strays: 0,
-            landing: chord as u32,
+            sloppiness: 0.0, debt: 0.0, home: true, landing: chord as u32,
             landed_after: 0,
             reading: Reading::Stray,
             arrival: Arrival::Onward,
@@ -131,7 +153,7 @@ impl Search {
         Self {
             paths: vec![start],
             spare: Vec::new(),
-            recent: [None; 2],
+            recent: VecDeque::new(),
             heard: 0,
             wide_until: 0,
         }
@@ -146,10 +168,9 @@ impl Search {
     }
 
     pub fn hear(&mut self, chart: &Chart, at: Micros, key: u8) {
-        let since = |note: Option<(Micros, u8)>| {
-            note.map_or(f32::MAX, |(then, _)| seconds_between(then, at))
-        };
-        let gap = since(self.recent[0]).min(1e4);
+        let gap = self.recent.front().map_or(0.0, |&(then, _)| seconds_between(then, at));
+        let within = |seconds: f32| self.recent.iter().take_while(move |(then, _)| seconds_between(*then, at) < seconds).map(|&(_, other)| other);
+        let beside = |other: u8| (1..=2).contains(&other.abs_diff(key));
         let mut step = Step {
             chart,
             at,
@@ -157,16 +178,16 @@ impl Search {
             slots: chart.slots_of(key),
             gap,
             in_chord: [false, true].map(|spread| costs::in_chord(gap, spread)),
-            trilling: self.recent[1].is_some_and(|(_, earlier)| earlier == key)
-                && since(self.recent[1]) < TRILL_SECONDS,
-            heard: self.heard,
-            least: f32::MAX,
+            trilling: within(TRILL_SECONDS).skip_while(|&other| !beside(other)).any(|other| other == key),
+ flicked: within(FLICK_SECONDS).any(beside),
+ heard: self.heard,
+            least: f32::MAX, least_at_home: f32::MAX,
             paths: std::mem::take(&mut self.spare),
         };
         step.paths.clear();
         for (parent, path) in self.paths.iter().enumerate() {
-            step.extend(&Path {
-                parent: parent as u8,
+            let instalment = path.debt.min(costs::INSTALMENT);
+ step.extend(&Path { cost: path.cost + instalment, debt: path.debt - instalment, sloppiness: path.sloppiness * SLOPPINESS_KEPT, parent: parent as u8,
                 arrival: Arrival::Onward,
                 ..*path
             });
@@ -180,7 +201,14 @@ impl Search {
             NARROW
         };
         self.spare = std::mem::replace(&mut self.paths, step.survivors(width));
-        self.recent = [Some((at, key)), self.recent[0]];
+        let best = *self.best();
+        if !best.home && (self.heard - best.landed_after > SETTLED_NOTES || !self.paths.iter().any(|path| path.home)) {
+            for path in &mut self.paths {
+                path.home = (path.landing, path.landed_after) == (best.landing, best.landed_after);
+            }
+        }
+        self.recent.truncate(RECENT_NOTES - 1);
+        self.recent.push_front((at, key));
         self.heard = self.heard.saturating_add(1);
     }
 }
@@ -196,49 +224,50 @@ struct Step<'a> {
     gap: f32,
     /// The cost of that gap within a plain and within a spread chord.
     in_chord: [f32; 2],
-    trilling: bool,
-    heard: u32,
-    least: f32,
+    /// The key alternates quickly with a neighbour, and comes quickly after one.
+ trilling: bool, flicked: bool, heard: u32, least: f32, least_at_home: f32,
     paths: Vec<Path>,
 }
 
 impl Step<'_> {
-    fn affords(&self, cost: f32) -> bool {
-        cost < self.least + BEAM
+    fn affords(&self, cost: f32, home: bool) -> bool {
+        cost < self.least + BEAM || (home && cost < (self.least + HOME_BEAM).min(self.least_at_home + HOME_SPREAD))
     }
 
     fn offer(&mut self, path: Path) {
-        if self.affords(path.cost) {
+        if self.affords(path.cost, path.home) {
             self.least = self.least.min(path.cost);
+            if path.home {
+                self.least_at_home = self.least_at_home.min(path.cost);
+            }
             self.paths.push(path);
         }
     }
 
     fn survivors(mut self, width: usize) -> Vec<Path> {
-        self.paths.retain(|path| path.cost < self.least + BEAM);
-        self.paths.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let mut kept = 0;
-        for index in 0..self.paths.len() {
-            let path = self.paths[index];
-            if self.paths[..kept]
-                .iter()
-                .all(|other| other.state() != path.state())
-            {
-                self.paths[kept] = Path {
-                    cost: path.cost - self.least,
-                    ..path
-                };
+        let mut paths = std::mem::take(&mut self.paths);
+        paths.retain(|path| self.affords(path.cost, path.home));
+        paths.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let (mut kept, mut at_home) = (0, 0);
+        for index in 0..paths.len() {
+            let path = paths[index];
+            if kept >= width && (!path.home || at_home >= HOME_PATHS) {
+                continue;
+            }
+            at_home += usize::from(path.home);
+            if let Some(cheaper) = paths[..kept].iter_mut().find(|other| other.state() == path.state()) {
+                at_home -= usize::from(path.home && cheaper.home);
+                cheaper.home |= path.home;
+            } else {
+                paths[kept] = Path { cost: path.cost - self.least, ..path };
                 kept += 1;
-                if kept == width {
-                    break;
-                }
             }
         }
-        self.paths.truncate(kept);
-        self.paths
+        paths.truncate(kept);
+        paths
     }
 
-    /// The key's slots up to the end of `chord`, and those after it.
+    /// How many of the key's slots come up to the end of `chord`.
     fn slots_around(&self, chord: u32) -> usize {
         let end = self.chart.chords[chord as usize].slots.end;
         self.slots.partition_point(|&slot| (slot as usize) < end)
@@ -252,9 +281,21 @@ impl Step<'_> {
         for &slot in ahead.iter().take(2) {
             self.advance(path, slot);
         }
+        if let Some(&slot) = self.overdue(path, ahead.get(2..).unwrap_or_default()) {
+            self.advance(path, slot);
+        }
         self.fork(path);
         self.stray(path);
         self.slip(path);
+    }
+
+    /// Of `slots`, the last whose time has come, for a path that has fallen behind.
+    fn overdue<'s>(&self, path: &Path, slots: &'s [u32]) -> Option<&'s u32> {
+        let is_due = |slot: &&u32| {
+            let timing = path.timing(self.chart, self.at, self.chart.slots[**slot as usize].chord);
+            timing.is_some_and(|(taken, expected)| expected < taken + FLICK_SECONDS)
+        };
+        slots.iter().take(8).take_while(is_due).last()
     }
 
     /// `path` with the note taken as `slot`, which has this `bit` in `played`.
@@ -262,7 +303,6 @@ impl Step<'_> {
         let written: &Slot = &self.chart.slots[slot as usize];
         let mut path = Path {
             played: path.played | bit,
-            strays: 0,
             reading: Reading::Written(slot),
             ..*path
         };
@@ -295,7 +335,6 @@ impl Step<'_> {
             self.in_chord[usize::from(chord.spread)]
         } else if written.grace {
             costs::GRACE + costs::straggler((behind - GRACE_SECONDS).max(0.0))
-                - costs::straggler(0.0)
         } else {
             costs::straggler(behind)
         };
@@ -306,13 +345,22 @@ impl Step<'_> {
         self.offer(self.matched(&path, slot, bit));
     }
 
-    /// The cost of the notes that going on to `chord` leaves out.
-    fn omissions(&self, path: &Path, chord: usize, hands: Hands) -> f32 {
+    /// How many notes for `hands` are left out by going on to `chord`.
+    fn omitted(&self, path: &Path, chord: usize, hands: Hands) -> u32 {
         let (chords, here, hands) = (&self.chart.chords, path.chord as usize, hands as usize);
         let unfinished = (chords[here].due[hands] & !path.played).count_ones();
-        let skipped = chords[chord].due_before[hands] - chords[here + 1].due_before[hands];
-        let whole_chords = skipped.min((chord - here - 1) as u32);
-        (unfinished + skipped) as f32 * costs::MISSED + whole_chords as f32 * costs::SKIPPED_CHORD
+        unfinished + chords[chord].due_before[hands] - chords[here + 1].due_before[hands]
+    }
+
+    /// The cost of those notes, when `hands` are playing and `leading` has gone on.
+    fn omissions(&self, path: &Path, chord: usize, hands: Hands, leading: Hands) -> f32 {
+        let all = self.omitted(path, chord, hands);
+        if all == 0 {
+            return 0.0;
+        }
+        let own = self.omitted(path, chord, leading).min(all);
+        let chords = own.min(chord as u32 - path.chord - 1);
+        costs::omissions(own, all - own, chords, path.timing(self.chart, self.at, chord))
     }
 
     /// `path` at a later `chord`, having paid for its timing.
@@ -338,7 +386,7 @@ impl Step<'_> {
         if to.grace {
             next.anchor = path.anchor;
         } else if !from.grace {
-            next.learn_tempo(stretch, expected);
+            next.learn_tempo(taken, expected);
         }
         if (to.grace || from.grace) && taken > expected - GRACE_SECONDS {
             cost = cost.min(costs::GRACE);
@@ -355,7 +403,7 @@ impl Step<'_> {
         } else {
             Hands::Both
         };
-        let omitted = self.omissions(path, written.chord, path.hands);
+        let omitted = self.omissions(path, written.chord, path.hands, written.hands);
         let choosing = self.heard - path.landed_after < CHOOSING_NOTES;
         let alone = (omitted > 0.0 && path.hands == hands && hands != written.hands).then(|| {
             let change = if choosing {
@@ -363,9 +411,9 @@ impl Step<'_> {
             } else {
                 costs::HAND_DROPPED
             };
-            change + self.omissions(path, written.chord, written.hands)
+            change + self.omissions(path, written.chord, written.hands, written.hands)
         });
-        if !self.affords(path.cost + omitted.min(alone.unwrap_or(f32::MAX))) {
+        if !self.affords(path.cost + omitted.min(alone.unwrap_or(f32::MAX)), path.home) {
             return;
         }
         let bit = self.bit_of(slot, written.chord);
@@ -416,34 +464,29 @@ impl Step<'_> {
             .get(path.chord as usize + 1)
             .unwrap_or(chord);
         let near = chord.near.contains(self.key) || next.near.contains(self.key);
-        let (cost, reading) =
-            if chord.ornament.contains(self.key) || next.ornament.contains(self.key) {
-                (costs::ORNAMENT, Reading::Ornament)
-            } else if near && self.trilling {
-                (costs::TRILL, Reading::Ornament)
-            } else if path.strays >= 2 {
-                (costs::EXTRA_AGAIN, Reading::Stray)
-            } else if chord.keys.contains(self.key) {
-                (costs::RESTRUCK, Reading::Stray)
-            } else if near {
-                (costs::EXTRA_NEAR, Reading::Stray)
-            } else {
-                (costs::EXTRA, Reading::Stray)
-            };
-        let strays = path
-            .strays
-            .saturating_add(u8::from(reading == Reading::Stray));
-        self.offer(Path {
-            cost: path.cost + cost,
-            strays,
-            reading,
-            ..*path
-        });
+        let written_ornament = chord.ornament.contains(self.key) || next.ornament.contains(self.key);
+        if written_ornament || (near && self.trilling) {
+            let cost = if written_ornament { costs::ORNAMENT } else { costs::TRILL };
+            return self.offer(Path { cost: path.cost + cost, reading: Reading::Ornament, ..*path });
+        }
+        let key = if near && self.flicked {
+            costs::FLICK
+        } else if chord.keys.contains(self.key) {
+            costs::RESTRUCK
+        } else if chord.lately.contains(self.key) {
+            costs::EXTRA_LATELY
+        } else if near {
+            costs::EXTRA_NEAR
+        } else {
+            costs::EXTRA
+        };
+        let cost = key + self.in_chord[0].min(costs::EXTRA_ALONE) - costs::allowance(path.sloppiness);
+        self.offer(Path { cost: path.cost + cost, sloppiness: path.sloppiness + 1.0, reading: Reading::Stray, ..*path });
     }
 
     /// The note is a wrong key in place of the next chord's.
     fn slip(&mut self, path: &Path) {
-        if !self.affords(path.cost + costs::WRONG) {
+        if !self.affords(path.cost + costs::WRONG, path.home) {
             return;
         }
         let mut ahead = self
@@ -454,15 +497,13 @@ impl Step<'_> {
             .skip(path.chord as usize + 1)
             .take(16);
         if let Some((index, chord)) = ahead.find(|(_, chord)| chord.due[path.hands as usize] != 0)
-            && chord.near.contains(self.key)
-            && !chord.keys.contains(self.key)
-        {
-            let next = self.moved(path, index);
+            && !chord.keys.contains(self.key) { let next = self.moved(path, index);
+ let key = if chord.near.contains(self.key) || chord.lately.contains(self.key) { costs::WRONG } else { costs::WRONG_FAR };
             self.offer(Path {
-                cost: next.cost + costs::WRONG + self.omissions(path, index, path.hands),
+                cost: next.cost + key + self.omissions(path, index, path.hands, path.hands),
                 pace: path.pace,
                 timed: path.timed,
-                strays: path.strays.saturating_add(1),
+                sloppiness: path.sloppiness + 1.0,
                 reading: Reading::Stray,
                 ..next
             });
@@ -472,19 +513,19 @@ impl Step<'_> {
     /// The note begins somewhere else. Returns the least that this can cost.
     fn jump(&mut self, path: &Path) -> f32 {
         let next = (path.chord as usize + 1).min(self.chart.chords.len() - 1);
-        let leaving = path.cost
-            + match path.timing(self.chart, self.at, next) {
-                Some((taken, expected)) => costs::jump(self.gap.min(taken - expected)),
-                None => costs::START_ELSEWHERE,
-            };
+        let (cost, debt) = match path.timing(self.chart, self.at, next) {
+            Some((taken, expected)) => costs::jump(self.gap, taken - expected),
+            None => (costs::START_ELSEWHERE, 0.0),
+        };
+        let (leaving, path) = (path.cost + cost, &Path { debt: path.debt + debt, ..*path });
         let (behind, ahead) = self.slots.split_at(self.slots_around(path.chord));
         self.land_among(path, leaving, behind.iter().rev());
         self.land_among(path, leaving, ahead.iter());
-        for chord in [1, path.landing] {
+        for (chord, cost) in [(1, costs::BEGINNING), (path.landing, costs::LAST_LANDING)] {
             if let Some(&slot) = self.slots.get(self.slots_around(chord - 1))
                 && self.chart.slots[slot as usize].chord == chord as usize
             {
-                self.land(path, slot, leaving + costs::FAMILIAR_LANDING);
+                self.land(path, slot, leaving + cost);
             }
         }
         leaving + costs::distance(isize::MAX)
@@ -495,7 +536,7 @@ impl Step<'_> {
         for &slot in slots.take(MOST_LANDINGS) {
             let chord = self.chart.slots[slot as usize].chord;
             let cost = leaving + costs::distance(chord as isize - path.chord as isize);
-            if !self.affords(cost) {
+            if !self.affords(cost, false) {
                 break;
             }
             let mid_bar = if self.chart.chords[chord].opens_bar {
@@ -521,11 +562,11 @@ impl Step<'_> {
             } else {
                 Hands::Both
             },
-            landing: chord as u32,
-            landed_after: self.heard,
-            arrival: Arrival::Jump,
-            parent: 0,
-            ..*path
+            arrival: Arrival::Onward, parent: 0, ..*path };
+        let landed = if (1..=CATCHING_UP).contains(&chord.wrapping_sub(path.chord as usize)) && path.anchor.is_some() {
+            landed
+        } else {
+            Path { landing: chord as u32, landed_after: self.heard, arrival: Arrival::Jump, home: false, sloppiness: 0.0, ..landed }
         };
         self.offer(self.matched(&landed, slot, self.bit_of(slot, chord)));
     }

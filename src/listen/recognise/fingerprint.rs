@@ -1,21 +1,24 @@
 //! What recognition needs to know of a score, in two or three bytes a note.
 
-use crate::listen::chart::chords_of;
-use crate::score::{Hand, KeyRange, Quarters, Score};
+use crate::listen::chart::{chords_of, is_grace};
+use crate::score::{Hand, KeyRange, Note, Quarters, Score};
 
 /// Raised whenever stored fingerprints must be made again.
-pub const FINGERPRINT_VERSION: u32 = 1;
+pub const FINGERPRINT_VERSION: u32 = 2;
 
 /// Gaps are stored in steps of a twelfth of a doubling, from this many seconds up.
 const SHORTEST_GAP: f32 = 0.001;
 const GAP_STEPS: f32 = 12.0;
 
-/// A chord without its keys.
+const SPREAD: u8 = 128;
+const MOST_GRACES: usize = 4;
+
+/// A chord, with the grace notes that lead into it, but without its keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape {
     /// How many keys the right hand has in the low four bits, and the left in the high four.
     sizes: u8,
-    /// Keys from this one up count as the right hand's.
+    /// Keys from the low seven bits up count as the right hand's. The top bit is [`SPREAD`].
     split: u8,
     /// Since the chord before.
     gap: u8,
@@ -34,14 +37,17 @@ impl Shape {
     }
 
     pub fn hand_of(self, key: u8) -> Hand {
-        if key >= self.split {
+        if key >= self.split & !SPREAD {
             Hand::Right
         } else {
             Hand::Left
         }
     }
 
-    /// An index into [`gap_seconds`].
+    /// Graced or rolled, so that its notes need not come together.
+ pub fn is_spread(self) -> bool { self.split & SPREAD != 0 }
+
+/// An index into [`gap_seconds`].
     pub fn gap(self) -> usize {
         self.gap.into()
     }
@@ -97,10 +103,13 @@ impl Fingerprint {
         let mut print = Self::default();
         print.places.unit = unit;
         let (mut last_seconds, mut last_units, mut last_bar) = (0.0, 0, 0);
-        for (notes, seconds) in chords_of(score) {
-            let notes = &score.notes[notes];
+        let mut taken = 0;
+        for (chord, seconds) in chords_of(score) {
+            if score.notes[chord.clone()].iter().all(is_grace) && leads_in(&score.notes[chord.start..]) { continue; }
+            let (notes, onset) = (&score.notes[taken..chord.end], score.notes[chord.start].onset);
+            taken = chord.end;
             let first = print.keys.len();
-            let (mut sizes, mut split) = ([0u8; 2], u8::MAX);
+            let (mut sizes, mut split) = ([0u8; 2], !SPREAD);
             for note in notes
                 .iter()
                 .filter(|note| KeyRange::PIANO.contains(note.key()))
@@ -118,12 +127,13 @@ impl Fingerprint {
             }
             let gap =
                 (((seconds - last_seconds) as f32 / SHORTEST_GAP).log2() * GAP_STEPS).round() as u8;
-            print.shapes.push(Shape {
+            if notes.iter().any(|note| is_grace(note) || note.ornament.is_some()) { split |= SPREAD; }
+ print.shapes.push(Shape {
                 sizes: sizes[0] | sizes[1] << 4,
                 split,
                 gap,
             });
-            let (units, bar) = (ticks(notes[0].onset) / unit, score.bar_at(notes[0].onset));
+            let (units, bar) = (ticks(onset) / unit, score.bar_at(onset));
             put_number(
                 &mut print.places.packed,
                 units.saturating_sub(last_units) << 1 | u64::from(bar != last_bar),
@@ -177,6 +187,11 @@ impl Fingerprint {
             },
         })
     }
+}
+
+/// Whether `notes` begin with few enough grace notes to be part of the next chord. More are a run.
+fn leads_in(notes: &[Note]) -> bool {
+    notes.iter().take(MOST_GRACES + 1).any(|note| !is_grace(note))
 }
 
 fn common_divisor(a: u64, b: u64) -> u64 {

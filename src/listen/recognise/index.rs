@@ -8,7 +8,7 @@ use super::phrase::Cue;
 use crate::score::{Hand, KeyRange};
 
 /// A search stops once it is down to this many words of the bitmap.
-const FEW_WORDS: usize = 24;
+const FEW_WORDS: f32 = 40.0;
 /// No more places than this are handed on from one search.
 const MOST_PLACES: usize = 256;
 /// Notes closer than this many seconds are one chord, and those further than that are not.
@@ -20,7 +20,9 @@ pub struct Index {
     keys: Vec<Vec<u64>>,
     /// A bit for each chord in which the right hand, and the left, has a note.
     hands: Vec<[u64; 2]>,
-    /// An empty one stands before and after each piece.
+    /// A bit for each chord that is spread.
+ spread: Vec<u64>,
+ /// An empty one stands before and after each piece.
     pub shapes: Vec<Shape>,
     pub gap_seconds: [f32; 256],
     /// Each piece's first chord.
@@ -47,7 +49,7 @@ impl Index {
             keys: (KeyRange::PIANO.lowest..=KeyRange::PIANO.highest)
                 .map(|_| vec![0; words])
                 .collect(),
-            hands: vec![[0; 2]; words],
+            hands: vec![[0; 2]; words], spread: vec![0; words],
             shapes: Vec::with_capacity(chords),
             gap_seconds: gap_seconds(),
             starts: Vec::with_capacity(prints.len()),
@@ -61,8 +63,8 @@ impl Index {
                     index.keys[usize::from(key - KeyRange::PIANO.lowest)][chord / 64] |=
                         1 << (chord % 64);
                 }
-                for hand in Hand::BOTH {
-                    index.hands[chord / 64][hand as usize] |=
+                index.spread[chord / 64] |= u64::from(shape.is_spread()) << (chord % 64);
+ for hand in Hand::BOTH { index.hands[chord / 64][hand as usize] |=
                         u64::from(shape.size(hand) > 0) << (chord % 64);
                 }
             }
@@ -101,8 +103,8 @@ impl Index {
         }
         live.truncate(count);
         let (mut cue, mut next) = (first, Vec::new());
-        while cue + 1 < cues.len() && (live.len() > FEW_WORDS || cue < first + 2) {
-            self.step(&live, &cues[cue + 1], &mut next);
+        while cue + 1 < cues.len() && (live.len() as f32 > FEW_WORDS || cue < first + 2) {
+            self.step(&live, &cues[cue + 1], cues[cue].trill, &mut next);
             if next.is_empty() {
                 break;
             }
@@ -128,14 +130,11 @@ impl Index {
     }
 
     /// Moves each live bit to where `cue` could be: the same chord, the next, or one hand's next.
-    fn step(&self, live: &[(usize, u64)], cue: &Cue, next: &mut Vec<(usize, u64)>) {
+    fn step(&self, live: &[(usize, u64)], cue: &Cue, after_trill: bool, next: &mut Vec<(usize, u64)>) {
         let row = self.row(cue.key);
-        let stays = if cue.gap < SURELY_APART { u64::MAX } else { 0 };
-        let moves = if cue.gap > SURELY_TOGETHER {
-            u64::MAX
-        } else {
-            0
-        };
+        let mask = |condition: bool| u64::from(condition).wrapping_neg();
+        let (stays, moves) = (mask(cue.gap < SURELY_APART), mask(cue.gap > SURELY_TOGETHER || after_trill));
+        let optional = mask(cue.trill);
         next.clear();
         next.resize(2 * live.len() + 1, (0, 0));
         let (mut count, mut spilled) = (0, (0, 0));
@@ -147,13 +146,12 @@ impl Index {
                 let (sum, carried) = (!playing | bits).overflowing_add(bits & playing);
                 onward |= sum & playing;
                 let following = self.hands[word + 1][hand];
-                beyond |= following & following.wrapping_neg() & u64::from(carried).wrapping_neg();
+                beyond |= following & following.wrapping_neg() & mask(carried);
             }
             let joins = spilled.0 == word;
             next[count] = spilled;
             count += usize::from(!joins && spilled.1 != 0);
-            let here =
-                (bits & stays | onward & moves) & row[word] | if joins { spilled.1 } else { 0 };
+            let here = (bits & (stays | self.spread[word]) | onward & moves) & row[word] | bits & optional | if joins { spilled.1 } else { 0 };
             next[count] = (word, here);
             count += usize::from(here != 0);
             spilled = (word + 1, beyond & moves & row[word + 1]);

@@ -18,7 +18,7 @@ use crate::score::{PlayedNote, Quarters};
 const PHRASE_NOTES: usize = 24;
 const MOST_PHRASES: usize = 12;
 /// Searches from different notes of one phrase, to get past its wrong notes.
-const MOST_SEARCHES: usize = 5;
+const MOST_SEARCHES: usize = 6;
 /// No further search is made once a place has this share of the best possible fit.
 const CONVINCING: f32 = 0.7;
 /// A piece is claimed when its fit passes these nats plus this share of the best possible.
@@ -117,7 +117,8 @@ impl Recogniser {
             .step_by(stride)
             .take(MOST_SEARCHES)
         {
-            let found = self.index.search(&cues, first);
+            let first = (first..first + stride).find(|&cue| cues.get(cue).is_some_and(|cue| !cue.trill)).unwrap_or(first);
+ let found = self.index.search(&cues, first);
             for chord in found.chords {
                 let (cue, chord) = phrase::beginning(&self.index, &cues, found.cue, chord);
                 if tried.insert((cue, chord))

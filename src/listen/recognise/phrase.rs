@@ -14,9 +14,26 @@ const KNOWN_KEY: f32 = 2.0;
 const KNOWN_PAIR: f32 = 1.2;
 /// The same for an octave doubling within a chord.
 const DOUBLING: f32 = 1.8;
+/// The same for a new key whose other octave was heard, and for the next step of a scale.
+const KNOWN_CLASS: f32 = 2.5;
+const SCALE_STEP: f32 = 1.5;
+/// Besides, for each octave from the middle of the keyboard, and for a change of rhythm.
+const REMOTE_OCTAVE: f32 = 0.2;
+const NEW_RHYTHM: f32 = 0.6;
+const MIDDLE_KEY: u8 = 66;
+/// The notes of a trill come within this many seconds of the last but one.
+const TRILL_SECONDS: f32 = 0.3;
+/// What matching one of them tells.
+const TRILL_KEY: f32 = 0.6;
+/// How much less an unwritten and an unplayed note cost as a pair, being one wrong note.
+const WRONG_REFUND: f32 = 1.2;
+/// A match tells this much less for each other key that would have matched as well.
+const CHOICE: f32 = 0.2;
+/// The most that the timing of one note costs.
+const MISTIMED: f32 = 3.0;
 /// A played note that is not written, and one that may belong to a trill.
 const UNWRITTEN: f32 = 2.5;
-const UNWRITTEN_TRILL: f32 = 0.5;
+const UNWRITTEN_TRILL: f32 = 0.2;
 /// A written note that is not played, and one hand not playing at all.
 const UNPLAYED: f32 = 1.8;
 const ONE_HAND: f32 = 3.0;
@@ -26,6 +43,8 @@ const RHYTHM_WEIGHT: f32 = 0.8;
 const TEMPO_WEIGHT: f32 = 0.7;
 /// A reading that falls this far behind its own best is given up.
 const HOPELESS: f32 = 12.0;
+/// Notes within this many seconds are taken to be one chord.
+const CHORD_SECONDS: f32 = 0.06;
 /// Readings kept after each note.
 const WIDTH: usize = 3;
 /// How many chords on a note may be, which is far when only the slower hand plays.
@@ -37,54 +56,76 @@ pub struct Cue {
     /// Seconds since the first cue, and since the one before.
     time: f32,
     pub gap: f32,
-    /// The gain if it is matched, the loss if not, and the loss if it joins the last cue's chord.
+    /// It alternates quickly with a neighbour, which a score may or may not write out.
+    pub trill: bool,
+    /// The gain if it is matched.
     worth: f32,
-    unwritten: f32,
-    joining: f32,
+    /// The loss if it joins the last cue's chord, by whether that is spread.
+    joining: [f32; 2],
+}
+
+impl Cue {
+    fn unwritten(&self) -> f32 {
+        if self.trill { UNWRITTEN_TRILL } else { UNWRITTEN }
+    }
 }
 
 pub fn cues(notes: &[PlayedNote]) -> Vec<Cue> {
     let mut cues: Vec<Cue> = Vec::with_capacity(notes.len());
-    for note in notes
-        .iter()
-        .filter(|note| KeyRange::PIANO.contains(note.key))
-    {
-        let (key, time) = (
-            note.key,
-            (note.onset.as_seconds() - notes[0].onset.as_seconds()) as f32,
-        );
+    for note in notes.iter().filter(|note| KeyRange::PIANO.contains(note.key)) {
+        let (key, time) = (note.key, (note.onset.as_seconds() - notes[0].onset.as_seconds()) as f32);
         let gap = cues.last().map_or(0.0, |last| (time - last.time).max(0.0));
-        let follows = |last: &Cue| {
-            cues.windows(2)
-                .any(|pair| (pair[0].key, pair[1].key) == (last.key, key))
-        };
-        let within = |seconds: f32| {
-            cues.iter()
-                .rev()
-                .take_while(move |cue| time - cue.time < seconds)
-        };
-        let worth = if cues.last().is_some_and(follows) {
-            KNOWN_PAIR
-        } else if within(0.05).any(|cue| cue.key.abs_diff(key) == 12) {
-            DOUBLING
-        } else if cues.iter().any(|cue| cue.key == key) {
-            KNOWN_KEY
-        } else {
-            NEW_KEY
-        };
-        let trilling = within(0.13).any(|cue| (1..=2).contains(&cue.key.abs_diff(key)))
-            && within(0.26).any(|cue| cue.key == key);
-        let unwritten = if trilling { UNWRITTEN_TRILL } else { UNWRITTEN };
-        cues.push(Cue {
-            key,
-            time,
-            gap,
-            worth,
-            unwritten,
-            joining: CHORD_WEIGHT * costs::in_chord(gap, false),
-        });
+        let joining = [false, true].map(|spread| (CHORD_WEIGHT * costs::in_chord(gap, spread)).min(2.0 * MISTIMED));
+        cues.push(Cue { key, time, gap, trill: false, worth: 0.0, joining });
+        mark_trill(&mut cues);
+    }
+    for index in 0..cues.len() {
+        cues[index].worth = worth(&cues[index], &cues[..index]);
     }
     cues
+}
+
+/// If the last cue comes back quickly from a neighbour, marks both.
+fn mark_trill(cues: &mut [Cue]) {
+    let [earlier @ .., cue] = cues else {
+        return;
+    };
+    let mut lately = earlier.iter_mut().rev().take_while(|other| cue.time - other.time < TRILL_SECONDS);
+    if let Some(neighbour) = lately.find(|other| (1..=2).contains(&other.key.abs_diff(cue.key)))
+        && lately.any(|other| other.key == cue.key)
+    {
+        (neighbour.trill, cue.trill) = (true, true);
+    }
+}
+
+/// How unlikely other music is to go on with `cue`.
+fn worth(cue: &Cue, earlier: &[Cue]) -> f32 {
+    let follows = |last: &Cue| earlier.windows(2).any(|pair| (pair[0].key, pair[1].key) == (last.key, cue.key));
+    let step_to = |key: u8, before: usize| {
+        let mut nearby = earlier[..before].iter().enumerate().rev().take(2);
+        nearby.find(|(_, other)| (1..=2).contains(&other.key.abs_diff(key))).map(|(index, other)| (index, other.key < key))
+    };
+    let in_scale = step_to(cue.key, earlier.len())
+        .is_some_and(|(last, rising)| step_to(earlier[last].key, last).is_some_and(|step| step.1 == rising));
+    let together = |other: &&Cue| cue.time - other.time < CHORD_SECONDS;
+    let key = if cue.trill {
+        return TRILL_KEY;
+    } else if earlier.last().is_some_and(follows) {
+        KNOWN_PAIR
+    } else if in_scale {
+        SCALE_STEP
+    } else if earlier.iter().filter(together).any(|other| other.key.abs_diff(cue.key) == 12) {
+        DOUBLING
+    } else if earlier.iter().any(|other| other.key == cue.key) {
+        KNOWN_KEY
+    } else if earlier.iter().any(|other| other.key % 12 == cue.key % 12) {
+        KNOWN_CLASS
+    } else {
+        NEW_KEY
+    };
+    let last_step = earlier.iter().rev().find(|other| other.gap >= CHORD_SECONDS).filter(|_| cue.gap >= CHORD_SECONDS);
+    let change = last_step.map_or(0.0, |last| costs::stretch(cue.gap, last.gap).abs().min(1.0));
+    key + REMOTE_OCTAVE * f32::from(cue.key.abs_diff(MIDDLE_KEY)) / 12.0 + NEW_RHYTHM * change
 }
 
 /// The fit of a flawless reading.
@@ -94,10 +135,10 @@ pub fn best_possible(cues: &[Cue]) -> f32 {
 
 /// Where the phrase begins, given that `cue` is `chord`: the earliest cue that fits, and its chord.
 pub fn beginning(index: &Index, cues: &[Cue], mut cue: usize, mut chord: usize) -> (usize, usize) {
-    for earlier in (0..cue).rev() {
+    for earlier in (0..cue).rev().filter(|&earlier| !cues[earlier].trill) {
         let (key, close) = (
             cues[earlier].key,
-            cues[cue].time - cues[earlier].time < 0.06,
+            cues[cue].time - cues[earlier].time < CHORD_SECONDS,
         );
         let hand = index.shapes[chord].hand_of(cues[cue].key);
         let before = || {
@@ -108,8 +149,8 @@ pub fn beginning(index: &Index, cues: &[Cue], mut cue: usize, mut chord: usize) 
         };
         let same_hand = before().find(|&other| index.shapes[other].size(hand) > 0);
         let (here, previous) = ((key != cues[cue].key).then_some(chord), before().next());
-        let choices = if close {
-            [here, previous, None, None]
+        let choices = if close || index.shapes[chord].is_spread() {
+            [here, previous, same_hand, None]
         } else {
             [previous, same_hand, here, before().nth(1)]
         };
@@ -135,6 +176,7 @@ struct Reading {
     waiting: [u8; 2],
     unplayed: [u16; 2],
     matched: [u16; 2],
+ unwritten: u16,
     /// Seconds played and written over the steps so far, and how many those are.
     taken: f32,
     written: f32,
@@ -155,7 +197,8 @@ impl Reading {
     }
 
     fn fit(&self) -> f32 {
-        self.gain - self.omissions()
+        let omissions = self.omissions();
+ self.gain - omissions + WRONG_REFUND * f32::from(self.unwritten).min(omissions / UNPLAYED)
     }
 
     fn with(mut self, cue: &Cue, hand: Hand) -> Self {
@@ -166,29 +209,23 @@ impl Reading {
         };
         self.waiting[hand] = self.waiting[hand].saturating_sub(1);
         self.matched[hand] += 1;
-        self.gain += cue.worth;
+        self.gain += cue.worth - CHOICE * f32::from(self.waiting[0] + self.waiting[1]);
         self
     }
 
     /// Offers each way of reading `cue` after this one.
     fn extend(&self, index: &Index, cue: &Cue, offer: &mut impl FnMut(Self)) {
         offer(Self {
-            gain: self.gain - cue.unwritten,
+            gain: self.gain - cue.unwritten(), unwritten: self.unwritten + u16::from(!cue.trill),
             ..*self
         });
         if self.waiting != [0, 0] && index.has(self.chord, cue.key) {
-            let joined = Self {
-                gain: self.gain - cue.joining,
-                ..*self
-            };
-            offer(joined.with(cue, index.shapes[self.chord].hand_of(cue.key)));
+            let shape = index.shapes[self.chord];
+ let joined = Self { gain: self.gain - cue.joining[usize::from(shape.is_spread())], ..*self }; offer(joined.with(cue, shape.hand_of(cue.key)));
         } else if self.unplayed != [0, 0] && index.has(self.chord - 1, cue.key) {
             let hand = index.shapes[self.chord - 1].hand_of(cue.key) as usize;
             let mut overtaken = Self {
-                gain: self.gain - cue.joining,
-                ..*self
-            };
-            overtaken.unplayed[hand] = overtaken.unplayed[hand].saturating_sub(1);
+                gain: self.gain - cue.joining[1], ..*self }; overtaken.unplayed[hand] = overtaken.unplayed[hand].saturating_sub(1);
             offer(overtaken);
         }
         let (mut next, mut written) = (*self, 0.0);
@@ -221,7 +258,9 @@ impl Reading {
         } else {
             self.taken / self.written
         };
-        self.gain -= RHYTHM_WEIGHT * costs::step(costs::stretch(taken, written * pace), self.steps);
+        self.gain -= (RHYTHM_WEIGHT * costs::step(costs::stretch(taken, written * pace), self.steps)).min(MISTIMED);
+ // A stop says nothing about the tempo.
+ let taken = if self.steps > 1 { taken.min(2.0 * written * pace) } else { taken };
         Self {
             chord,
             time,
@@ -237,12 +276,13 @@ impl Reading {
 pub fn fit(index: &Index, cues: &[Cue], first: usize, chord: usize) -> Option<f32> {
     let shape = index.shapes[chord];
     let start = Reading {
-        gain: -cues[..first].iter().map(|cue| cue.unwritten).sum::<f32>(),
+        gain: -cues[..first].iter().map(Cue::unwritten).sum::<f32>(),
         chord,
         time: cues[first].time,
         waiting: Hand::BOTH.map(|hand| shape.size(hand)),
         unplayed: [0; 2],
         matched: [0; 2],
+ unwritten: 0,
         taken: 0.0,
         written: 0.0,
         steps: 0,

@@ -1,1 +1,0 @@
-//! Corpus checks of listening.
