@@ -7,6 +7,11 @@ use super::rematch::rematch;
 use super::search::{Arrival, Reading, Search};
 use crate::score::{Performance, PlayedNote, Quarters, Score};
 
+/// The live follower must be quick to jump. Hindsight can ask for this many nats more proof.
+const HINDSIGHT_RELUCTANCE: f32 = 3.0;
+/// A pass of this many notes is an attempt in earnest, and takes the place of any earlier one.
+const EARNEST_NOTES: usize = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
 pub enum Label {
@@ -87,7 +92,7 @@ struct Footprint {
     chord: u32,
     reading: Reading,
     arrival: Arrival,
-    parent: u8,
+    parent: u16,
 }
 
 impl Footprint {
@@ -105,6 +110,7 @@ impl Footprint {
 
 fn likeliest_trail(chart: &Chart, notes: &[PlayedNote]) -> Vec<Footprint> {
     let mut search = Search::starting_at(1);
+    search.reluctance = HINDSIGHT_RELUCTANCE;
     let (mut prints, mut starts) = (Vec::new(), Vec::with_capacity(notes.len()));
     for note in notes {
         search.hear(chart, note.onset, note.key);
@@ -136,12 +142,14 @@ impl Alignment {
     }
 
     /// Every played note in order, then the written notes in scope that were never played. Each
-    /// note stands once, so of several attempts at one the last is the match and the others are
-    /// insertions. `score` and `performance` are those that were aligned.
+    /// note stands once, so of several attempts at one the last in earnest is the match and the
+    /// others are insertions. `score` and `performance` are those that were aligned.
     pub fn rows(&self, score: &Score, performance: &Performance) -> Vec<AlignedRow> {
         let mut last_attempt = vec![None; self.chart.slots.len()];
-        for (index, link) in self.links.iter().enumerate() {
-            if let Some(slot) = link.slot {
+        let mut passes: Vec<_> = self.passes.iter().map(|pass| pass.notes.clone()).collect();
+        passes.sort_by_key(|notes| notes.len().min(EARNEST_NOTES));
+        for index in passes.into_iter().flatten() {
+            if let Some(slot) = self.links[index].slot {
                 last_attempt[slot] = Some(index);
             }
         }

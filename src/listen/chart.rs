@@ -86,8 +86,10 @@ pub struct Chord {
     /// Keys within a tone of a note that sounds here.
     pub near: Keys,
     /// The keys of the last few chords.
- pub lately: Keys,
- /// Keys that a written ornament may use here.
+    pub lately: Keys,
+    /// The keys of the chord before, this one and the next few.
+    pub around: Keys,
+    /// Keys that a written ornament may use here.
     pub ornament: Keys,
     pub grace: bool,
     /// Rolled, or led into by grace notes, so that its notes need not come together.
@@ -126,6 +128,8 @@ const GRACE_VELOCITY: u8 = 48;
 const MOST_FORKS: usize = 4;
 /// About as far back as the last chord of an accompaniment.
 const LATELY_CHORDS: usize = 4;
+/// About as far on as the next note of the slower hand.
+const AROUND_CHORDS: usize = 4;
 
 pub fn is_grace(note: &Note) -> bool {
     note.is_grace() || (note.duration <= GRACE_LENGTH && note.velocity <= GRACE_VELOCITY)
@@ -241,10 +245,14 @@ impl Chart {
     fn mark_neighbours(&mut self, score: &Score) {
         let mut sounding: Vec<&Note> = Vec::new();
         for index in 1..self.chords.len() {
-            let before = &self.chords[index.saturating_sub(LATELY_CHORDS)..index];
- let lately = Keys(before.iter().fold(0, |keys, chord| keys | chord.keys.0));
- let chord = &mut self.chords[index];
- chord.lately = lately;
+            let keys_of = |chords: Range<usize>| {
+                let chords = self.chords.iter().take(chords.end).skip(chords.start);
+                Keys(chords.fold(0, |keys, chord| keys | chord.keys.0))
+            };
+            let lately = keys_of(index.saturating_sub(LATELY_CHORDS)..index);
+            let around = keys_of(index - 1..index + 1 + AROUND_CHORDS);
+            let chord = &mut self.chords[index];
+            (chord.lately, chord.around) = (lately, around);
             sounding.retain(|note| note.end() > chord.onset && !chord.keys.contains(note.key()));
             sounding.extend(
                 self.slots[chord.slots.clone()]

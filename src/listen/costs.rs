@@ -3,44 +3,44 @@
 //! `docs/following.md` names.
 
 /// Leaving out one note, and one of the other hand's, which may only be lagging.
-const MISSED: f32 = 2.5;
-const MISSED_BY_OTHER: f32 = 1.5;
+const MISSED: f32 = 4.9;
+const MISSED_BY_OTHER: f32 = 4.1;
 /// Leaving out a whole chord, besides its notes.
-const SKIPPED_CHORD: f32 = 1.0;
+const SKIPPED_CHORD: f32 = 1.4;
 /// The most for any notes whose time has passed, as when a passage is fluffed in tempo.
 const FLUFFED: f32 = 12.0;
 /// Playing a note that is written but out of scope.
 pub const OUT_OF_SCOPE: f32 = 2.0;
 /// Going on with one hand alone, and taking up the other again.
-pub const HAND_DROPPED: f32 = 8.0;
+pub const HAND_DROPPED: f32 = 15.0;
 pub const HAND_RESUMED: f32 = 4.0;
 /// Turning out to play one hand alone, just after starting.
-pub const HAND_CHOSEN: f32 = 2.0;
+pub const HAND_CHOSEN: f32 = 3.9;
 /// Going on from another pass through the same written bar.
 pub const FORK: f32 = 2.0;
 
 /// A note that is not written.
-pub const EXTRA: f32 = 6.0;
+pub const EXTRA: f32 = 8.4;
 /// The same, within a tone of a note that is, and on a key of the last few chords.
-pub const EXTRA_NEAR: f32 = 5.0;
+pub const EXTRA_NEAR: f32 = 7.0;
 pub const EXTRA_LATELY: f32 = 4.5;
 /// The same, just after its neighbour, as in a mordent that the score does not mark.
-pub const FLICK: f32 = 3.5;
+pub const FLICK: f32 = 4.9;
 /// Besides, for its not coming together with another note.
-pub const EXTRA_ALONE: f32 = 1.5;
+pub const EXTRA_ALONE: f32 = 5.7;
 /// The most by which a run of unwritten notes makes the next less surprising.
-const SLOPPY: f32 = 2.5;
+const SLOPPY: f32 = 3.5;
 /// Striking a key of the present chord again.
 pub const RESTRUCK: f32 = 4.5;
 /// A note of a written ornament, and of a trill that the score does not mark.
 pub const ORNAMENT: f32 = 1.5;
-pub const TRILL: f32 = 2.5;
+pub const TRILL: f32 = 4.9;
 /// Beginning the next chord with a key that is near a right one.
-pub const WRONG: f32 = 4.0;
-pub const WRONG_FAR: f32 = 6.0;
+pub const WRONG: f32 = 5.6;
+pub const WRONG_FAR: f32 = 8.4;
 
 /// Any step to, from or among grace notes, whose timing is free.
-pub const GRACE: f32 = 1.5;
+pub const GRACE: f32 = 2.9;
 /// Coming back for a note of an earlier chord.
 const STRAGGLER: f32 = 0.5;
 const STRAGGLER_SECONDS: f32 = 0.12;
@@ -56,7 +56,7 @@ const STEP: f32 = 0.3;
 /// Added to both lengths before comparing them, since short ones are the less exact.
 const JITTER_SECONDS: f32 = 0.04;
 /// The usual error of a length, as the logarithm of a ratio.
-const EARLY_WIDTH: f32 = 0.25;
+const EARLY_WIDTH: f32 = 0.49;
 const LATE_WIDTH: f32 = 0.25;
 const EARLY_SLOPE: f32 = 1.8;
 const LATE_SLOPE: f32 = 1.3;
@@ -66,28 +66,34 @@ const STOP: f32 = 5.0;
 const UNKNOWN_TEMPO_WIDTH: f32 = 3.0;
 
 /// Going somewhere else in the piece, without a break and after a long one.
-const JUMP: f32 = 9.0;
-const JUMP_AFTER_BREAK: f32 = 3.0;
+const JUMP: f32 = 12.0;
+const JUMP_AFTER_BREAK: f32 = 2.0;
 /// Besides, for jumping in the middle of a chord or a run, which is up to these seconds after a note.
-const JUMP_IN_HASTE: f32 = 8.0;
+const JUMP_IN_HASTE: f32 = 11.0;
 const HASTE_SECONDS: f32 = 0.1;
-/// Besides, for jumping without a break. It is paid by instalments, so that the path is not dropped
-/// before it can prove itself.
-const JUMP_DEBT: f32 = 12.0;
-pub const INSTALMENT: f32 = 1.0;
+
 /// Seconds of unwritten silence that make half a long break.
 const BREAK_SECONDS: f32 = 0.5;
+/// Besides, for somebody who is playing through, and after how many notes half of that is due.
+const PLAYING_THROUGH: f32 = 2.0;
+const THROUGH_NOTES: f32 = 40.0;
+/// A written silence is a chance to jump too, and counts for this share.
+const RESTING_SHARE: f32 = 0.39;
 /// Starting somewhere other than where expected.
 pub const START_ELSEWHERE: f32 = 1.5;
 /// Players go back more than forward, and near more than far.
-const JUMP_FORWARD: f32 = 2.0;
-const JUMP_DISTANCE_SLOPE: f32 = 1.0;
-const JUMP_FARTHEST: f32 = 6.5;
+const JUMP_FORWARD: f32 = 0.5;
+const JUMP_DISTANCE_SLOPE: f32 = 1.4;
+/// Within about this many chords, distance makes no difference.
+const JUMP_NEARBY: f32 = 4.3;
+/// Landing on the very next chord. No other landing is cheaper, or a stop before a reprise would
+/// send the follower back to the first time.
+pub const RESUMING: f32 = 0.5;
 /// Landing anywhere but on the first chord of a bar.
-pub const MID_BAR: f32 = 1.2;
+pub const MID_BAR: f32 = 1.7;
 /// Landing where the last jump did, or at the very beginning, however far that is.
 pub const LAST_LANDING: f32 = 1.0;
-pub const BEGINNING: f32 = 3.0;
+pub const BEGINNING: f32 = 5.9;
 
 /// A heavy-tailed penalty, as of Student's t distribution.
 fn tail(error: f32, width: f32, slope: f32) -> f32 {
@@ -96,7 +102,8 @@ fn tail(error: f32, width: f32, slope: f32) -> f32 {
 
 /// Leaving out notes and whole `chords`. `timing` has the seconds that went by and that they need.
 pub fn omissions(own: u32, others: u32, chords: u32, timing: Option<(f32, f32)>) -> f32 {
-    let cost = own as f32 * MISSED + others as f32 * MISSED_BY_OTHER + chords as f32 * SKIPPED_CHORD;
+    let cost =
+        own as f32 * MISSED + others as f32 * MISSED_BY_OTHER + chords as f32 * SKIPPED_CHORD;
     match timing {
         Some((taken, expected)) if taken > 0.6 * expected => cost * FLUFFED / (cost + FLUFFED),
         _ => cost,
@@ -141,15 +148,22 @@ pub fn allowance(sloppiness: f32) -> f32 {
     SLOPPY * sloppiness / (sloppiness + 1.5)
 }
 
-/// Jumping `gap` seconds after a note, with the next chord `overdue`: the cost now, and the debt.
-pub fn jump(gap: f32, overdue: f32) -> (f32, f32) {
-    let unbroken = 1.0 / (1.0 + (gap.min(overdue).max(0.0) / BREAK_SECONDS).powi(2));
+/// Jumping `gap` seconds after a note, with the next chord `overdue` by these seconds.
+pub fn jump(gap: f32, overdue: f32) -> f32 {
+    let silence = overdue.clamp(0.0, gap).max(RESTING_SHARE * gap);
+    let unbroken = 1.0 / (1.0 + (silence / BREAK_SECONDS).powi(2));
     let haste = JUMP_IN_HASTE / (1.0 + (gap / HASTE_SECONDS).powi(2));
-    (JUMP_AFTER_BREAK + (JUMP - JUMP_AFTER_BREAK) * unbroken + haste, JUMP_DEBT * unbroken)
+    JUMP_AFTER_BREAK + (JUMP - JUMP_AFTER_BREAK) * unbroken + haste
+}
+
+/// Jumping this many notes after the last jump, if there was one. Who has just gone back is
+/// practising, and will again.
+pub fn perseverance(notes: Option<u32>) -> f32 {
+    PLAYING_THROUGH * notes.map_or(1.0, |notes| notes as f32 / (notes as f32 + THROUGH_NOTES))
 }
 
 /// Landing this many chords ahead. It grows with the distance either way.
 pub fn distance(chords: isize) -> f32 {
     let direction = if chords > 0 { JUMP_FORWARD } else { 0.0 };
-    (direction + JUMP_DISTANCE_SLOPE * (2.0 + chords.unsigned_abs() as f32).ln()).min(JUMP_FARTHEST)
+    direction + JUMP_DISTANCE_SLOPE * (JUMP_NEARBY + chords.unsigned_abs() as f32).ln()
 }

@@ -53,7 +53,7 @@ impl Follower {
     pub fn hear(&mut self, at: Micros, key: u8) -> Heard {
         let earlier = self.search.heard;
         self.search.hear(&self.chart, at, key);
-        let best = self.search.best();
+        let best = self.search.charitable();
         let slot = match best.reading {
             Reading::Written(slot) => Some(&self.chart.slots[slot as usize]),
             Reading::Ornament | Reading::Stray => None,

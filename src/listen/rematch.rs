@@ -14,14 +14,14 @@ use crate::score::PlayedNote;
 const ROUNDS: usize = 2;
 /// How far from the rest of its chord a note may be: these seconds, and this share of the way to
 /// the next chord on that side.
-const REACH_SECONDS: f32 = 0.2;
+const REACH_SECONDS: f32 = 0.28;
 const REACH_SHARE: f32 = 0.5;
 /// How far beyond a neighbouring chord a note that stands alone may be, in seconds.
 const OVERTAKING_SECONDS: f32 = 0.15;
 /// How far a grace note may be from its place, in seconds.
-const GRACE_REACH: f32 = 0.6;
+const GRACE_REACH: f32 = 0.84;
 /// How much of a match's worth is lost at the edge of its reach.
-const EDGE_LOSS: f32 = 0.8;
+const EDGE_LOSS: f32 = 1.0;
 /// What agreeing with the search is worth, where a perfect match is worth 1.
 const AGREEMENT: f32 = 0.1;
 /// Presses of its key that are tried on each side of a written note's time.

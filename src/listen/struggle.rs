@@ -13,7 +13,7 @@ use crate::score::{BarRange, Micros, Score};
 /// A bar is stuck after this many failed attempts on end.
 const STUCK_ATTEMPTS: usize = 6;
 /// An attempt fails when at least this share of its notes are mistakes.
-const FAILED_SHARE: f32 = 0.08;
+const FAILED_SHARE: f32 = 0.03;
 /// Attempts are improving when the later half has at most this share of the earlier's mistakes.
 const IMPROVING: f32 = 0.7;
 /// Attempts further apart than this are not one struggle.
@@ -22,11 +22,16 @@ const PATIENCE: Micros = Micros::from_millis(90_000);
 const FAILED_PASSES: usize = 6;
 /// A pass breaks off at a mistake if there is one among its last so many notes.
 const BREAKING_NOTES: usize = 3;
-/// Accuracy has fallen when the share of mistakes in the last so many notes is this high, and this
-/// much above that of as many notes earlier on.
-const ACCURACY_NOTES: usize = 80;
-const FALLEN_SHARE: f32 = 0.3;
-const FALLEN_BY: f32 = 0.2;
+/// Accuracy is measured over spells of at least this many notes and this long, so that one fluffed
+/// run, however many notes it has, is only one spell.
+const SPELL_NOTES: u32 = 16;
+const SPELL_TIME: Micros = Micros::from_millis(8000);
+/// It has fallen when this many spells on end have this share of mistakes, and this much more than
+/// as many earlier ones among those remembered.
+const FALLEN_SPELLS: usize = 4;
+const FALLEN_SHARE: f32 = 0.17;
+const FALLEN_BY: f32 = 0.15;
+const REMEMBERED_SPELLS: usize = 32;
 /// Mashing is this many blows of a fist or palm within this time.
 const MASHED_BLOWS: usize = 3;
 const MASHING_TIME: Micros = Micros::from_millis(6000);
@@ -35,8 +40,10 @@ const BLOW_KEYS: usize = 4;
 const BLOW_TIME: Micros = Micros::from_millis(60);
 /// The follower may take back its view of the last notes, so they wait this long to be counted.
 const UNSETTLED_NOTES: usize = 8;
-/// Having spoken, the watch keeps quiet for this long.
-const QUIET: Micros = Micros::from_millis(300_000);
+/// Having spoken, the watch keeps quiet for this long, and each time this many times longer: who
+/// goes on after an offer of help wants to be left to work.
+const QUIET_GROWTH: i64 = 4;
+const QUIET: Micros = Micros::from_millis(480_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StruggleKind {
@@ -61,13 +68,31 @@ struct Press {
     mistake: bool,
 }
 
-/// One go at one bar.
+/// Some notes on end, from `at`.
 #[derive(Clone, Copy, Debug)]
-struct Attempt {
-    bar: u32,
+struct Tally {
     at: Micros,
     notes: u32,
     mistakes: u32,
+}
+
+impl Tally {
+    const fn from(at: Micros) -> Self {
+        Self { at, notes: 0, mistakes: 0 }
+    }
+
+    fn add(&mut self, press: Press) {
+        self.notes += 1;
+        self.mistakes += u32::from(press.mistake);
+    }
+
+    fn share(&self) -> f32 {
+        self.mistakes as f32 / self.notes as f32
+    }
+}
+
+fn mean_share(tallies: &[Tally]) -> f32 {
+    tallies.iter().map(Tally::share).sum::<f32>() / tallies.len() as f32
 }
 
 /// Playing from one start or jump to the next.
@@ -83,17 +108,19 @@ struct Pass {
 #[derive(Clone, Debug, Default)]
 pub struct StruggleWatch {
     unsettled: VecDeque<Press>,
-    attempt: Option<Attempt>,
+    /// The present go at a bar.
+    attempt: Option<(u32, Tally)>,
     /// By bar, its latest unbroken run of failures.
-    failures: FxHashMap<u32, Vec<Attempt>>,
+    failures: FxHashMap<u32, Vec<Tally>>,
     pass: Option<Pass>,
     failed_passes: Vec<Pass>,
-    /// Whether each of the latest notes was a mistake.
-    history: VecDeque<bool>,
+    spell: Option<Tally>,
+    spells: Vec<Tally>,
     chord: Vec<Press>,
     blows: VecDeque<Micros>,
     noticed: Option<Struggle>,
-    quiet_until: Option<Micros>,
+    /// When it last spoke, and how long it keeps quiet after that.
+    quiet: Option<(Micros, Micros)>,
 }
 
 impl StruggleWatch {
@@ -147,26 +174,21 @@ impl StruggleWatch {
         let struggle = self
             .noticed
             .take()
-            .filter(|_| self.quiet_until.is_none_or(|until| at >= until))?;
+            .filter(|_| self.quiet.is_none_or(|(since, length)| at - since >= length))?;
+        let length = self.quiet.map_or(QUIET, |(_, length)| length * QUIET_GROWTH);
         *self = Self {
-            quiet_until: Some(at + QUIET),
+            quiet: Some((at, length)),
             ..Self::default()
         };
         Some(struggle)
     }
 
     fn count(&mut self, press: Press) {
-        if self.attempt.is_some_and(|attempt| attempt.bar != press.bar) {
+        if self.attempt.is_some_and(|(bar, _)| bar != press.bar) {
             self.end_attempt();
         }
-        let attempt = self.attempt.get_or_insert(Attempt {
-            bar: press.bar,
-            at: press.at,
-            notes: 0,
-            mistakes: 0,
-        });
-        attempt.notes += 1;
-        attempt.mistakes += u32::from(press.mistake);
+        let (_, attempt) = self.attempt.get_or_insert((press.bar, Tally::from(press.at)));
+        attempt.add(press);
         let bars = BarRange {
             first: press.bar,
             last: press.bar,
@@ -188,38 +210,27 @@ impl StruggleWatch {
         } else {
             pass.since_mistake.saturating_add(1)
         };
-        self.watch_accuracy(press.mistake);
+        self.watch_accuracy(press);
     }
 
     fn end_attempt(&mut self) {
-        let Some(attempt) = self.attempt.take() else {
+        let Some((bar, attempt)) = self.attempt.take() else {
             return;
         };
-        let share = |attempt: &Attempt| attempt.mistakes as f32 / attempt.notes as f32;
-        let failures = self.failures.entry(attempt.bar).or_default();
-        if share(&attempt) < FAILED_SHARE
-            || failures
-                .last()
-                .is_some_and(|last| attempt.at - last.at > PATIENCE)
-        {
+        let failures = self.failures.entry(bar).or_default();
+        let failed = attempt.share() >= FAILED_SHARE;
+        if !failed || failures.last().is_some_and(|last| attempt.at - last.at > PATIENCE) {
             failures.clear();
         }
-        if share(&attempt) >= FAILED_SHARE {
+        if failed {
             failures.push(attempt);
         }
         if failures.len() == STUCK_ATTEMPTS {
             let (earlier, later) = failures.split_at(STUCK_ATTEMPTS / 2);
-            let total = |attempts: &[Attempt]| attempts.iter().map(share).sum::<f32>();
-            let improving = total(later) <= IMPROVING * total(earlier);
+            let improving = mean_share(later) <= IMPROVING * mean_share(earlier);
             failures.remove(0);
             if !improving {
-                self.notice(
-                    StruggleKind::StuckBar,
-                    Some(BarRange {
-                        first: attempt.bar,
-                        last: attempt.bar,
-                    }),
-                );
+                self.notice(StruggleKind::StuckBar, Some(BarRange { first: bar, last: bar }));
             }
         }
     }
@@ -259,23 +270,19 @@ impl StruggleWatch {
         }
     }
 
-    fn watch_accuracy(&mut self, mistake: bool) {
-        self.history.push_back(mistake);
-        if self.history.len() > 3 * ACCURACY_NOTES {
-            self.history.pop_front();
-        }
-        if !mistake || self.history.len() < 2 * ACCURACY_NOTES {
+    fn watch_accuracy(&mut self, press: Press) {
+        let spell = self.spell.get_or_insert(Tally::from(press.at));
+        spell.add(press);
+        if spell.notes < SPELL_NOTES || press.at - spell.at < SPELL_TIME {
             return;
         }
-        let share = |from: usize| {
-            self.history
-                .range(from..from + ACCURACY_NOTES)
-                .filter(|&&mistake| mistake)
-                .count() as f32
-                / ACCURACY_NOTES as f32
-        };
-        let now = share(self.history.len() - ACCURACY_NOTES);
-        if now >= FALLEN_SHARE && now - share(0) >= FALLEN_BY {
+        if self.spells.len() == REMEMBERED_SPELLS {
+            self.spells.remove(0);
+        }
+        self.spells.extend(self.spell.take());
+        let (earlier, latest) = self.spells.split_at(self.spells.len().saturating_sub(FALLEN_SPELLS));
+        let was_better = |spells| mean_share(spells) + FALLEN_BY <= mean_share(latest);
+        if latest.iter().all(|spell| spell.share() >= FALLEN_SHARE) && earlier.windows(FALLEN_SPELLS).any(was_better) {
             self.notice(StruggleKind::FallingAccuracy, None);
         }
     }

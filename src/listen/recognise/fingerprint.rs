@@ -45,9 +45,11 @@ impl Shape {
     }
 
     /// Graced or rolled, so that its notes need not come together.
- pub fn is_spread(self) -> bool { self.split & SPREAD != 0 }
+    pub fn is_spread(self) -> bool {
+        self.split & SPREAD != 0
+    }
 
-/// An index into [`gap_seconds`].
+    /// An index into [`gap_seconds`].
     pub fn gap(self) -> usize {
         self.gap.into()
     }
@@ -105,8 +107,15 @@ impl Fingerprint {
         let (mut last_seconds, mut last_units, mut last_bar) = (0.0, 0, 0);
         let mut taken = 0;
         for (chord, seconds) in chords_of(score) {
-            if score.notes[chord.clone()].iter().all(is_grace) && leads_in(&score.notes[chord.start..]) { continue; }
-            let (notes, onset) = (&score.notes[taken..chord.end], score.notes[chord.start].onset);
+            if score.notes[chord.clone()].iter().all(is_grace)
+                && leads_in(&score.notes[chord.start..])
+            {
+                continue;
+            }
+            let (notes, onset) = (
+                &score.notes[taken..chord.end],
+                score.notes[chord.start].onset,
+            );
             taken = chord.end;
             let first = print.keys.len();
             let (mut sizes, mut split) = ([0u8; 2], !SPREAD);
@@ -127,8 +136,13 @@ impl Fingerprint {
             }
             let gap =
                 (((seconds - last_seconds) as f32 / SHORTEST_GAP).log2() * GAP_STEPS).round() as u8;
-            if notes.iter().any(|note| is_grace(note) || note.ornament.is_some()) { split |= SPREAD; }
- print.shapes.push(Shape {
+            if notes
+                .iter()
+                .any(|note| is_grace(note) || note.ornament.is_some())
+            {
+                split |= SPREAD;
+            }
+            print.shapes.push(Shape {
                 sizes: sizes[0] | sizes[1] << 4,
                 split,
                 gap,
@@ -191,7 +205,10 @@ impl Fingerprint {
 
 /// Whether `notes` begin with few enough grace notes to be part of the next chord. More are a run.
 fn leads_in(notes: &[Note]) -> bool {
-    notes.iter().take(MOST_GRACES + 1).any(|note| !is_grace(note))
+    notes
+        .iter()
+        .take(MOST_GRACES + 1)
+        .any(|note| !is_grace(note))
 }
 
 fn common_divisor(a: u64, b: u64) -> u64 {

@@ -21,8 +21,8 @@ pub struct Index {
     /// A bit for each chord in which the right hand, and the left, has a note.
     hands: Vec<[u64; 2]>,
     /// A bit for each chord that is spread.
- spread: Vec<u64>,
- /// An empty one stands before and after each piece.
+    spread: Vec<u64>,
+    /// An empty one stands before and after each piece.
     pub shapes: Vec<Shape>,
     pub gap_seconds: [f32; 256],
     /// Each piece's first chord.
@@ -49,7 +49,8 @@ impl Index {
             keys: (KeyRange::PIANO.lowest..=KeyRange::PIANO.highest)
                 .map(|_| vec![0; words])
                 .collect(),
-            hands: vec![[0; 2]; words], spread: vec![0; words],
+            hands: vec![[0; 2]; words],
+            spread: vec![0; words],
             shapes: Vec::with_capacity(chords),
             gap_seconds: gap_seconds(),
             starts: Vec::with_capacity(prints.len()),
@@ -64,7 +65,8 @@ impl Index {
                         1 << (chord % 64);
                 }
                 index.spread[chord / 64] |= u64::from(shape.is_spread()) << (chord % 64);
- for hand in Hand::BOTH { index.hands[chord / 64][hand as usize] |=
+                for hand in Hand::BOTH {
+                    index.hands[chord / 64][hand as usize] |=
                         u64::from(shape.size(hand) > 0) << (chord % 64);
                 }
             }
@@ -130,10 +132,19 @@ impl Index {
     }
 
     /// Moves each live bit to where `cue` could be: the same chord, the next, or one hand's next.
-    fn step(&self, live: &[(usize, u64)], cue: &Cue, after_trill: bool, next: &mut Vec<(usize, u64)>) {
+    fn step(
+        &self,
+        live: &[(usize, u64)],
+        cue: &Cue,
+        after_trill: bool,
+        next: &mut Vec<(usize, u64)>,
+    ) {
         let row = self.row(cue.key);
         let mask = |condition: bool| u64::from(condition).wrapping_neg();
-        let (stays, moves) = (mask(cue.gap < SURELY_APART), mask(cue.gap > SURELY_TOGETHER || after_trill));
+        let (stays, moves) = (
+            mask(cue.gap < SURELY_APART),
+            mask(cue.gap > SURELY_TOGETHER || after_trill),
+        );
         let optional = mask(cue.trill);
         next.clear();
         next.resize(2 * live.len() + 1, (0, 0));
@@ -151,7 +162,9 @@ impl Index {
             let joins = spilled.0 == word;
             next[count] = spilled;
             count += usize::from(!joins && spilled.1 != 0);
-            let here = (bits & (stays | self.spread[word]) | onward & moves) & row[word] | bits & optional | if joins { spilled.1 } else { 0 };
+            let here = (bits & (stays | self.spread[word]) | onward & moves) & row[word]
+                | bits & optional
+                | if joins { spilled.1 } else { 0 };
             next[count] = (word, here);
             count += usize::from(here != 0);
             spilled = (word + 1, beyond & moves & row[word + 1]);

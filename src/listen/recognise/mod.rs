@@ -117,8 +117,10 @@ impl Recogniser {
             .step_by(stride)
             .take(MOST_SEARCHES)
         {
-            let first = (first..first + stride).find(|&cue| cues.get(cue).is_some_and(|cue| !cue.trill)).unwrap_or(first);
- let found = self.index.search(&cues, first);
+            let first = (first..first + stride)
+                .find(|&cue| cues.get(cue).is_some_and(|cue| !cue.trill))
+                .unwrap_or(first);
+            let found = self.index.search(&cues, first);
             for chord in found.chords {
                 let (cue, chord) = phrase::beginning(&self.index, &cues, found.cue, chord);
                 if tried.insert((cue, chord))

@@ -66,17 +66,35 @@ pub struct Cue {
 
 impl Cue {
     fn unwritten(&self) -> f32 {
-        if self.trill { UNWRITTEN_TRILL } else { UNWRITTEN }
+        if self.trill {
+            UNWRITTEN_TRILL
+        } else {
+            UNWRITTEN
+        }
     }
 }
 
 pub fn cues(notes: &[PlayedNote]) -> Vec<Cue> {
     let mut cues: Vec<Cue> = Vec::with_capacity(notes.len());
-    for note in notes.iter().filter(|note| KeyRange::PIANO.contains(note.key)) {
-        let (key, time) = (note.key, (note.onset.as_seconds() - notes[0].onset.as_seconds()) as f32);
+    for note in notes
+        .iter()
+        .filter(|note| KeyRange::PIANO.contains(note.key))
+    {
+        let (key, time) = (
+            note.key,
+            (note.onset.as_seconds() - notes[0].onset.as_seconds()) as f32,
+        );
         let gap = cues.last().map_or(0.0, |last| (time - last.time).max(0.0));
-        let joining = [false, true].map(|spread| (CHORD_WEIGHT * costs::in_chord(gap, spread)).min(2.0 * MISTIMED));
-        cues.push(Cue { key, time, gap, trill: false, worth: 0.0, joining });
+        let joining = [false, true]
+            .map(|spread| (CHORD_WEIGHT * costs::in_chord(gap, spread)).min(2.0 * MISTIMED));
+        cues.push(Cue {
+            key,
+            time,
+            gap,
+            trill: false,
+            worth: 0.0,
+            joining,
+        });
         mark_trill(&mut cues);
     }
     for index in 0..cues.len() {
@@ -90,7 +108,10 @@ fn mark_trill(cues: &mut [Cue]) {
     let [earlier @ .., cue] = cues else {
         return;
     };
-    let mut lately = earlier.iter_mut().rev().take_while(|other| cue.time - other.time < TRILL_SECONDS);
+    let mut lately = earlier
+        .iter_mut()
+        .rev()
+        .take_while(|other| cue.time - other.time < TRILL_SECONDS);
     if let Some(neighbour) = lately.find(|other| (1..=2).contains(&other.key.abs_diff(cue.key)))
         && lately.any(|other| other.key == cue.key)
     {
@@ -100,13 +121,20 @@ fn mark_trill(cues: &mut [Cue]) {
 
 /// How unlikely other music is to go on with `cue`.
 fn worth(cue: &Cue, earlier: &[Cue]) -> f32 {
-    let follows = |last: &Cue| earlier.windows(2).any(|pair| (pair[0].key, pair[1].key) == (last.key, cue.key));
+    let follows = |last: &Cue| {
+        earlier
+            .windows(2)
+            .any(|pair| (pair[0].key, pair[1].key) == (last.key, cue.key))
+    };
     let step_to = |key: u8, before: usize| {
         let mut nearby = earlier[..before].iter().enumerate().rev().take(2);
-        nearby.find(|(_, other)| (1..=2).contains(&other.key.abs_diff(key))).map(|(index, other)| (index, other.key < key))
+        nearby
+            .find(|(_, other)| (1..=2).contains(&other.key.abs_diff(key)))
+            .map(|(index, other)| (index, other.key < key))
     };
-    let in_scale = step_to(cue.key, earlier.len())
-        .is_some_and(|(last, rising)| step_to(earlier[last].key, last).is_some_and(|step| step.1 == rising));
+    let in_scale = step_to(cue.key, earlier.len()).is_some_and(|(last, rising)| {
+        step_to(earlier[last].key, last).is_some_and(|step| step.1 == rising)
+    });
     let together = |other: &&Cue| cue.time - other.time < CHORD_SECONDS;
     let key = if cue.trill {
         return TRILL_KEY;
@@ -114,7 +142,11 @@ fn worth(cue: &Cue, earlier: &[Cue]) -> f32 {
         KNOWN_PAIR
     } else if in_scale {
         SCALE_STEP
-    } else if earlier.iter().filter(together).any(|other| other.key.abs_diff(cue.key) == 12) {
+    } else if earlier
+        .iter()
+        .filter(together)
+        .any(|other| other.key.abs_diff(cue.key) == 12)
+    {
         DOUBLING
     } else if earlier.iter().any(|other| other.key == cue.key) {
         KNOWN_KEY
@@ -123,7 +155,11 @@ fn worth(cue: &Cue, earlier: &[Cue]) -> f32 {
     } else {
         NEW_KEY
     };
-    let last_step = earlier.iter().rev().find(|other| other.gap >= CHORD_SECONDS).filter(|_| cue.gap >= CHORD_SECONDS);
+    let last_step = earlier
+        .iter()
+        .rev()
+        .find(|other| other.gap >= CHORD_SECONDS)
+        .filter(|_| cue.gap >= CHORD_SECONDS);
     let change = last_step.map_or(0.0, |last| costs::stretch(cue.gap, last.gap).abs().min(1.0));
     key + REMOTE_OCTAVE * f32::from(cue.key.abs_diff(MIDDLE_KEY)) / 12.0 + NEW_RHYTHM * change
 }
@@ -176,7 +212,7 @@ struct Reading {
     waiting: [u8; 2],
     unplayed: [u16; 2],
     matched: [u16; 2],
- unwritten: u16,
+    unwritten: u16,
     /// Seconds played and written over the steps so far, and how many those are.
     taken: f32,
     written: f32,
@@ -198,7 +234,7 @@ impl Reading {
 
     fn fit(&self) -> f32 {
         let omissions = self.omissions();
- self.gain - omissions + WRONG_REFUND * f32::from(self.unwritten).min(omissions / UNPLAYED)
+        self.gain - omissions + WRONG_REFUND * f32::from(self.unwritten).min(omissions / UNPLAYED)
     }
 
     fn with(mut self, cue: &Cue, hand: Hand) -> Self {
@@ -216,16 +252,24 @@ impl Reading {
     /// Offers each way of reading `cue` after this one.
     fn extend(&self, index: &Index, cue: &Cue, offer: &mut impl FnMut(Self)) {
         offer(Self {
-            gain: self.gain - cue.unwritten(), unwritten: self.unwritten + u16::from(!cue.trill),
+            gain: self.gain - cue.unwritten(),
+            unwritten: self.unwritten + u16::from(!cue.trill),
             ..*self
         });
         if self.waiting != [0, 0] && index.has(self.chord, cue.key) {
             let shape = index.shapes[self.chord];
- let joined = Self { gain: self.gain - cue.joining[usize::from(shape.is_spread())], ..*self }; offer(joined.with(cue, shape.hand_of(cue.key)));
+            let joined = Self {
+                gain: self.gain - cue.joining[usize::from(shape.is_spread())],
+                ..*self
+            };
+            offer(joined.with(cue, shape.hand_of(cue.key)));
         } else if self.unplayed != [0, 0] && index.has(self.chord - 1, cue.key) {
             let hand = index.shapes[self.chord - 1].hand_of(cue.key) as usize;
             let mut overtaken = Self {
-                gain: self.gain - cue.joining[1], ..*self }; overtaken.unplayed[hand] = overtaken.unplayed[hand].saturating_sub(1);
+                gain: self.gain - cue.joining[1],
+                ..*self
+            };
+            overtaken.unplayed[hand] = overtaken.unplayed[hand].saturating_sub(1);
             offer(overtaken);
         }
         let (mut next, mut written) = (*self, 0.0);
@@ -258,9 +302,15 @@ impl Reading {
         } else {
             self.taken / self.written
         };
-        self.gain -= (RHYTHM_WEIGHT * costs::step(costs::stretch(taken, written * pace), self.steps)).min(MISTIMED);
- // A stop says nothing about the tempo.
- let taken = if self.steps > 1 { taken.min(2.0 * written * pace) } else { taken };
+        self.gain -= (RHYTHM_WEIGHT
+            * costs::step(costs::stretch(taken, written * pace), self.steps))
+        .min(MISTIMED);
+        // A stop says nothing about the tempo.
+        let taken = if self.steps > 1 {
+            taken.min(2.0 * written * pace)
+        } else {
+            taken
+        };
         Self {
             chord,
             time,
@@ -282,7 +332,7 @@ pub fn fit(index: &Index, cues: &[Cue], first: usize, chord: usize) -> Option<f3
         waiting: Hand::BOTH.map(|hand| shape.size(hand)),
         unplayed: [0; 2],
         matched: [0; 2],
- unwritten: 0,
+        unwritten: 0,
         taken: 0.0,
         written: 0.0,
         steps: 0,

@@ -8,7 +8,7 @@ use super::{mean, percent};
 
 pub fn positions(score: &Score, performance: &Performance, start: Quarters) -> Vec<Quarters> {
     let mut follower = Follower::new(score, Scope::default());
- follower.start_at(start);
+    follower.start_at(start);
     performance
         .notes
         .iter()
@@ -17,10 +17,11 @@ pub fn positions(score: &Score, performance: &Performance, start: Quarters) -> V
 }
 
 pub fn pos_exact(take: &Take) -> f64 {
-    let pairs = take
-        .true_positions()
-        .into_iter()
-        .zip(positions(&take.score, &take.performance, Quarters::ZERO));
+    let pairs = take.true_positions().into_iter().zip(positions(
+        &take.score,
+        &take.performance,
+        Quarters::ZERO,
+    ));
     percent(pairs.filter_map(|(truth, heard)| Some((truth? - heard).as_f64().abs() < 0.001)))
 }
 

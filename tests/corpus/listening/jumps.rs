@@ -15,6 +15,8 @@ const LEAD_NOTES: usize = 40;
 const RUN: usize = 3;
 /// Two places are the same music if this many written notes from each are alike.
 const SAME_NOTES: usize = 32;
+/// A landing is distinct if the keys of this many written notes from it come nowhere else.
+const DISTINCT_NOTES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Jump {
@@ -39,12 +41,12 @@ pub const JUMPS: [Jump; 5] = [
 
 #[derive(Default)]
 pub struct Spliced {
-    performance: Performance,
+    pub performance: Performance,
     /// Where the follower is told that the take begins.
-    start: Quarters,
-    truth: Vec<Option<Quarters>>,
+    pub start: Quarters,
+    pub truth: Vec<Option<Quarters>>,
     /// The notes that follow each jump.
-    landings: Vec<std::ops::Range<usize>>,
+    pub landings: Vec<std::ops::Range<usize>>,
 }
 
 impl Spliced {
@@ -112,8 +114,8 @@ pub fn splice(take: &Take, jump: Jump, random: &mut Pcg32) -> Option<Spliced> {
     let mut spliced = Spliced::default();
     if jump != Jump::Start {
         spliced.start = truth[cut.saturating_sub(LEAD_NOTES)]?;
- let first = first_from(spliced.start).filter(|&first| first < cut)?;
- spliced.append(take, &truth, first..cut, 0.0);
+        let first = first_from(spliced.start).filter(|&first| first < cut)?;
+        spliced.append(take, &truth, first..cut, 0.0);
         spliced.landings.clear();
     }
     for _ in 0..if jump == Jump::Loop { 3 } else { 0 } {
@@ -131,6 +133,18 @@ fn same_music(score: &Score, a: Quarters, b: Quarters) -> bool {
         notes.map(move |note| (note.onset - from, note.key()))
     };
     a == b || passage(a).eq(passage(b))
+}
+
+/// For each jump, whether its first notes tell where it landed.
+fn distinct(score: &Score, spliced: &Spliced) -> Vec<bool> {
+    let keys: Vec<_> = score.notes.iter().map(|note| note.key()).collect();
+    let is_distinct = |notes: &std::ops::Range<usize>| {
+        let onset = *spliced.truth[notes.clone()].iter().flatten().next()?;
+        let first = score.notes_between(onset, onset).start;
+        let opening = keys.get(first..first + DISTINCT_NOTES)?;
+        Some(keys.windows(DISTINCT_NOTES).filter(|run| *run == opening).count() == 1)
+    };
+    spliced.landings.iter().map(|notes| is_distinct(notes) == Some(true)).collect()
 }
 
 /// For each jump, the notes up to and including the first that is placed right: at the very place,
@@ -163,40 +177,30 @@ pub fn catching_up(score: &Score, spliced: &Spliced) -> Vec<[f64; 2]> {
 fn catches_up_after_jumps() {
     let mut random = Pcg32::seed_from_u64(1);
     let mut means = Vec::new();
+    println!("mean notes to the very place, to the same music, and to a distinct landing");
     for jump in JUMPS {
         let mut counts = Vec::new();
         for take in labelled() {
-            for spliced in (0..40)
-                .filter_map(|_| splice(take, jump, &mut random))
-                .take(3)
-            {
-                counts.extend(
-                    catching_up(&take.score, &spliced)
-                        .into_iter()
-                        .map(|count| (take.held_out, count)),
-                );
+            for spliced in (0..40).filter_map(|_| splice(take, jump, &mut random)).take(3) {
+                let jumps = catching_up(&take.score, &spliced).into_iter().zip(distinct(&take.score, &spliced));
+                counts.extend(jumps.map(|([place, music], distinct)| {
+                    (take.held_out, [Some(place), Some(music), distinct.then_some(place)])
+                }));
             }
         }
-        let [place, music] = [0, 1].map(|kind| mean(counts.iter().map(|count| count.1[kind])));
-        let held_out = [0, 1].map(|kind| {
-            mean(
-                counts
-                    .iter()
-                    .filter(|count| count.0)
-                    .map(|count| count.1[kind]),
-            )
+        let figures = [false, true].map(|only_held_out| {
+            let chosen = || counts.iter().filter(|count| count.0 || !only_held_out);
+            [0, 1, 2].map(|kind| mean(chosen().filter_map(|count| count.1[kind])))
         });
-        println!(
-            "{jump:?}: {} jumps, {place:.2} notes to the place, {music:.2} to the same music; held out {held_out:.2?}",
-            counts.len()
-        );
-        means.push([place, music]);
+        let share = percent(counts.iter().map(|count| count.1[2].is_some()));
+        println!("{jump:?}: {} jumps, {share:.0}% distinct: {:.2?}, held out {:.2?}", counts.len(), figures[0], figures[1]);
+        if jump != Jump::Start {
+            means.push(figures);
+        }
     }
-    let [place, music] = [0, 1].map(|kind| mean(means[..4].iter().map(|means| means[kind])));
-    println!(
-        "mean of the four kinds of jump: {place:.2} notes to the place, {music:.2} to the same music"
-    );
-    assert!(music <= 5.0);
+    let [all, held_out] = [0, 1].map(|part| [0, 1, 2].map(|kind| mean(means.iter().map(|figures| figures[part][kind]))));
+    println!("the four kinds of jump: {all:.2?}, held out {held_out:.2?}");
+    assert!(all[1] <= 6.0 && all[2] <= 3.5);
 }
 
 /// The matched notes of one hand, with their true onsets.

@@ -4,6 +4,7 @@ mod following;
 mod jumps;
 mod recognition;
 mod rehearsals;
+mod struggles;
 mod takes;
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

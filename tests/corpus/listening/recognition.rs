@@ -56,10 +56,17 @@ pub fn library() -> (Vec<Fingerprint>, Vec<Piece>) {
     let runs: Vec<_> = own.iter().map(chord_runs).collect();
     let listed = repertoire_scores();
     for (name, id) in ARRANGEMENTS {
-        let piece = pieces.iter_mut().find(|piece| piece.takes[0].piece == name).unwrap();
-        piece.editions.push(listed.iter().position(|(row, _)| row["id"] == id).unwrap());
+        let piece = pieces
+            .iter_mut()
+            .find(|piece| piece.takes[0].piece == name)
+            .unwrap();
+        piece
+            .editions
+            .push(listed.iter().position(|(row, _)| row["id"] == id).unwrap());
     }
-    let repertoire = listed.iter().map(|(_, file)| read_score_file(file).unwrap().unfolded(Repeats::Taken));
+    let repertoire = listed
+        .iter()
+        .map(|(_, file)| read_score_file(file).unwrap().unfolded(Repeats::Taken));
     let mut prints = Vec::new();
     for (index, score) in repertoire.chain(own).enumerate() {
         let here = chord_runs(&score);

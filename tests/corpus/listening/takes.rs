@@ -31,6 +31,12 @@ impl Take {
         self.is_in("asap") || self.is_in("batik")
     }
 
+    /// The first of its piece, or a learner's.
+    pub fn is_sampled(&self) -> bool {
+        let first = TAKES.iter().find(|take| take.piece == self.piece);
+        self.is_in("learners") || first.is_some_and(|first| first.name == self.name)
+    }
+
     /// The true onset of each played note that is matched with other than a grace note.
     pub fn true_positions(&self) -> Vec<Option<Quarters>> {
         let graces = self.score.notes.iter().filter(|note| note.velocity == 40);
