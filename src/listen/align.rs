@@ -1,5 +1,6 @@
 //! Settles, with the whole take known, which played note was which written one.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::chart::{Chart, Scope};
@@ -9,6 +10,8 @@ use crate::score::{Performance, PlayedNote, Quarters, Score};
 
 /// The live follower must be quick to jump. Hindsight can ask for this many nats more proof.
 const HINDSIGHT_RELUCTANCE: f32 = 3.0;
+/// The search's choices are kept open for at most this many notes, which bounds their memory.
+const OPEN_NOTES: usize = 2048;
 /// A pass of this many notes is an attempt in earnest, and takes the place of any earlier one.
 const EARNEST_NOTES: usize = 32;
 
@@ -111,24 +114,38 @@ impl Footprint {
 fn likeliest_trail(chart: &Chart, notes: &[PlayedNote]) -> Vec<Footprint> {
     let mut search = Search::starting_at(1);
     search.reluctance = HINDSIGHT_RELUCTANCE;
-    let (mut prints, mut starts) = (Vec::new(), Vec::with_capacity(notes.len()));
-    for note in notes {
+    let mut trail = Vec::with_capacity(notes.len());
+    let mut open = VecDeque::<Vec<Footprint>>::new();
+    let mut settled_rank = 0;
+    for (index, note) in notes.iter().enumerate() {
         search.hear(chart, note.onset, note.key);
-        starts.push(prints.len());
-        prints.extend(search.paths().iter().map(|path| Footprint {
+        let prints = search.paths().iter().map(|path| Footprint {
             chord: path.chord,
             reading: path.reading,
             arrival: path.arrival,
             parent: path.parent,
-        }));
+        });
+        open.push_back(prints.collect());
+        let settling = match open.len() {
+            all if index + 1 == notes.len() => all,
+            OPEN_NOTES => OPEN_NOTES / 2,
+            _ => continue,
+        };
+        let ranks = open.iter().rev().scan(0, |rank, prints| {
+            let parent = prints[usize::from(*rank)].parent;
+            Some(std::mem::replace(rank, parent))
+        });
+        let ranks: Vec<_> = ranks.collect();
+        for (prints, &rank) in open.drain(..settling).zip(ranks.iter().rev()) {
+            let mut print = prints[usize::from(rank)];
+            // The best path has parted from what was settled last time.
+            if print.parent != settled_rank {
+                print.arrival = Arrival::Jump;
+            }
+            settled_rank = rank;
+            trail.push(print);
+        }
     }
-    let retraced = starts.iter().rev().scan(0, |rank, start| {
-        let print = prints[start + *rank];
-        *rank = usize::from(print.parent);
-        Some(print)
-    });
-    let mut trail: Vec<_> = retraced.collect();
-    trail.reverse();
     trail
 }
 
@@ -182,5 +199,39 @@ impl Alignment {
                 written: written(slot),
             });
         played.chain(unplayed).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::listen::fixtures::{Player, piece};
+
+    fn labels(player: &Player) -> Vec<Label> {
+        let (score, played) = (piece(), player.performance());
+        let rows = align(&score, &played, Scope::default()).rows(&score, &played);
+        rows.iter().map(|row| row.label).collect()
+    }
+
+    #[test]
+    fn a_wrong_note_is_an_insertion_and_a_deletion() {
+        let mut expected = vec![Label::Match; 56];
+        expected[10] = Label::Insertion;
+        expected.push(Label::Deletion);
+        assert_eq!(labels(&Player::of(&piece()).slipping(10)), expected);
+    }
+
+    #[test]
+    fn of_several_attempts_the_one_in_earnest_is_the_match() {
+        let score = piece();
+        let player = Player::default()
+            .bars(&score, 1..=1)
+            .bars(&score, 1..=8)
+            .bars(&score, 1..=1);
+        let (insertions, matches) = ([Label::Insertion; 7], [Label::Match; 56]);
+        assert_eq!(
+            labels(&player),
+            [&insertions[..], &matches, &insertions].concat()
+        );
     }
 }

@@ -3,10 +3,10 @@
 //! `docs/following.md` names.
 
 /// Leaving out one note, and one of the other hand's, which may only be lagging.
-const MISSED: f32 = 4.9;
+const MISSED: f32 = 6.5;
 const MISSED_BY_OTHER: f32 = 4.1;
 /// Leaving out a whole chord, besides its notes.
-const SKIPPED_CHORD: f32 = 1.4;
+const SKIPPED_CHORD: f32 = 1.0;
 /// The most for any notes whose time has passed, as when a passage is fluffed in tempo.
 const FLUFFED: f32 = 12.0;
 /// Playing a note that is written but out of scope.
@@ -37,12 +37,12 @@ pub const ORNAMENT: f32 = 1.5;
 pub const TRILL: f32 = 4.9;
 /// Beginning the next chord with a key that is near a right one.
 pub const WRONG: f32 = 5.6;
-pub const WRONG_FAR: f32 = 8.4;
+pub const WRONG_FAR: f32 = 11.0;
 
 /// Any step to, from or among grace notes, whose timing is free.
 pub const GRACE: f32 = 2.9;
 /// Coming back for a note of an earlier chord.
-const STRAGGLER: f32 = 0.5;
+const STRAGGLER: f32 = 0.37;
 const STRAGGLER_SECONDS: f32 = 0.12;
 const STRAGGLER_SLOPE: f32 = 1.5;
 
@@ -69,7 +69,7 @@ const UNKNOWN_TEMPO_WIDTH: f32 = 3.0;
 const JUMP: f32 = 12.0;
 const JUMP_AFTER_BREAK: f32 = 2.0;
 /// Besides, for jumping in the middle of a chord or a run, which is up to these seconds after a note.
-const JUMP_IN_HASTE: f32 = 11.0;
+const JUMP_IN_HASTE: f32 = 8.1;
 const HASTE_SECONDS: f32 = 0.1;
 
 /// Seconds of unwritten silence that make half a long break.
@@ -80,9 +80,9 @@ const THROUGH_NOTES: f32 = 40.0;
 /// A written silence is a chance to jump too, and counts for this share.
 const RESTING_SHARE: f32 = 0.39;
 /// Starting somewhere other than where expected.
-pub const START_ELSEWHERE: f32 = 1.5;
+pub const START_ELSEWHERE: f32 = 1.1;
 /// Players go back more than forward, and near more than far.
-const JUMP_FORWARD: f32 = 0.5;
+const JUMP_FORWARD: f32 = 0.3;
 const JUMP_DISTANCE_SLOPE: f32 = 1.4;
 /// Within about this many chords, distance makes no difference.
 const JUMP_NEARBY: f32 = 4.3;
@@ -90,9 +90,11 @@ const JUMP_NEARBY: f32 = 4.3;
 /// send the follower back to the first time.
 pub const RESUMING: f32 = 0.5;
 /// Landing anywhere but on the first chord of a bar.
-pub const MID_BAR: f32 = 1.7;
+pub const MID_BAR: f32 = 2.3;
 /// Landing where the last jump did, or at the very beginning, however far that is.
 pub const LAST_LANDING: f32 = 1.0;
+/// The share of a jump's cost that is due for going round the same loop as last time.
+pub const LOOPING: f32 = 0.4;
 pub const BEGINNING: f32 = 5.9;
 
 /// A heavy-tailed penalty, as of Student's t distribution.

@@ -84,3 +84,73 @@ impl Follower {
         (best.timed >= STEPS_FOR_TEMPO).then(|| written / f64::from(best.pace))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::listen::fixtures::{BAR_NOTES, Player, piece};
+
+    fn bars(score: &Score, heard: &[Heard]) -> Vec<u32> {
+        heard
+            .iter()
+            .map(|heard| score.bar_at(heard.position))
+            .collect()
+    }
+
+    #[test]
+    fn catches_up_within_a_chord_of_any_jump() {
+        let score = piece();
+        for landing in [1, 2, 4, 7] {
+            let heard = Player::default()
+                .bars(&score, 1..=4)
+                .bars(&score, landing..=landing)
+                .followed(&score);
+            let after = &heard[4 * BAR_NOTES as usize..];
+            assert_eq!(bars(&score, &after[2..]), [landing as u32; 5]);
+            assert!(after.iter().any(|heard| heard.jumped));
+        }
+    }
+
+    #[test]
+    fn a_stop_before_a_reprise_is_not_a_return_to_the_beginning() {
+        let mut score = piece().with_bars(&[0, 1, 2, 3, 0, 1, 2, 7]);
+        (1..)
+            .zip(&mut score.measures)
+            .for_each(|(number, bar)| bar.number = number);
+        let heard = Player::default()
+            .bars(&score, 1..=4)
+            .bars(&score, 5..=8)
+            .followed(&score);
+        assert!(bars(&score, &heard).is_sorted());
+    }
+
+    #[test]
+    fn a_rolled_chord_is_one_chord_in_any_order() {
+        let (score, mut player) = (piece(), Player::of(&piece()));
+        player.notes[7..10].reverse();
+        for (step, note) in (0..).zip(&mut player.notes[7..10]) {
+            note.onset += Micros::from_millis(90 * step);
+        }
+        let heard = player.followed(&score);
+        assert!(
+            heard[7..10]
+                .iter()
+                .all(|heard| heard.note.is_some() && heard.position == Quarters::whole(4))
+        );
+    }
+
+    #[test]
+    fn starts_where_it_is_told_and_learns_the_tempo() {
+        let score = piece().with_bars(&[0, 1, 0, 1]);
+        let mut follower = Follower::new(&score, Scope::default());
+        follower.start_at(Quarters::whole(8));
+        assert_eq!(follower.bpm(), None);
+        let notes = Player::default().bars(&piece().at_speed(0.75), 1..=2).notes;
+        let heard: Vec<_> = notes
+            .iter()
+            .map(|note| follower.hear(note.onset, note.key))
+            .collect();
+        assert_eq!(heard[0].position, Quarters::whole(8));
+        assert!(follower.bpm().is_some_and(|bpm| (bpm - 90.0).abs() < 2.0));
+    }
+}

@@ -11,6 +11,8 @@ mod align;
 mod assess;
 mod chart;
 mod costs;
+#[cfg(test)]
+mod fixtures;
 mod follower;
 mod recognise;
 mod rematch;

@@ -17,9 +17,9 @@ const ROUNDS: usize = 2;
 const REACH_SECONDS: f32 = 0.28;
 const REACH_SHARE: f32 = 0.5;
 /// How far beyond a neighbouring chord a note that stands alone may be, in seconds.
-const OVERTAKING_SECONDS: f32 = 0.15;
+const OVERTAKING_SECONDS: f32 = 0.2;
 /// How far a grace note may be from its place, in seconds.
-const GRACE_REACH: f32 = 0.84;
+const GRACE_REACH: f32 = 1.1;
 /// How much of a match's worth is lost at the edge of its reach.
 const EDGE_LOSS: f32 = 1.0;
 /// What agreeing with the search is worth, where a perfect match is worth 1.

@@ -2,6 +2,8 @@
 
 mod bars;
 mod notes;
+#[cfg(test)]
+mod tests;
 mod timing;
 mod wording;
 

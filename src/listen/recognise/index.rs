@@ -8,7 +8,7 @@ use super::phrase::Cue;
 use crate::score::{Hand, KeyRange};
 
 /// A search stops once it is down to this many words of the bitmap.
-const FEW_WORDS: f32 = 40.0;
+const FEW_WORDS: usize = 40;
 /// No more places than this are handed on from one search.
 const MOST_PLACES: usize = 256;
 /// Notes closer than this many seconds are one chord, and those further than that are not.
@@ -93,10 +93,10 @@ impl Index {
         (piece, chord - self.starts[piece])
     }
 
-    /// Follows `cues` from `first` on, everywhere at once, until few places are left.
-    pub fn search(&self, cues: &[Cue], first: usize) -> Found {
+    /// Follows the `cues` that `thread` names, everywhere at once, until few places are left.
+    pub fn search(&self, cues: &[Cue], thread: &[usize]) -> Found {
         let mut live = Vec::with_capacity(self.hands.len());
-        let row = self.row(cues[first].key);
+        let row = self.row(cues[thread[0]].key);
         live.resize(row.len(), (0, 0));
         let mut count = 0;
         for (word, &bits) in row.iter().enumerate() {
@@ -104,14 +104,18 @@ impl Index {
             count += usize::from(bits != 0);
         }
         live.truncate(count);
-        let (mut cue, mut next) = (first, Vec::new());
-        while cue + 1 < cues.len() && (live.len() as f32 > FEW_WORDS || cue < first + 2) {
-            self.step(&live, &cues[cue + 1], cues[cue].trill, &mut next);
+        let (mut cue, mut next) = (thread[0], Vec::new());
+        for &following in &thread[1..] {
+            // A trill's note may be unwritten, so the search cannot end on one.
+            if live.len() <= FEW_WORDS && cue >= thread[2] && !cues[cue].trill {
+                break;
+            }
+            self.step(&live, &cues[cue], &cues[following], &mut next);
             if next.is_empty() {
                 break;
             }
             std::mem::swap(&mut live, &mut next);
-            cue += 1;
+            cue = following;
         }
         // Every word gives one place before any gives a second, so one repetitive piece cannot
         // crowd the others out.
@@ -132,18 +136,13 @@ impl Index {
     }
 
     /// Moves each live bit to where `cue` could be: the same chord, the next, or one hand's next.
-    fn step(
-        &self,
-        live: &[(usize, u64)],
-        cue: &Cue,
-        after_trill: bool,
-        next: &mut Vec<(usize, u64)>,
-    ) {
+    fn step(&self, live: &[(usize, u64)], last: &Cue, cue: &Cue, next: &mut Vec<(usize, u64)>) {
         let row = self.row(cue.key);
         let mask = |condition: bool| u64::from(condition).wrapping_neg();
+        let gap = cue.time - last.time;
         let (stays, moves) = (
-            mask(cue.gap < SURELY_APART),
-            mask(cue.gap > SURELY_TOGETHER || after_trill),
+            mask(gap < SURELY_APART),
+            mask(gap > SURELY_TOGETHER || last.trill),
         );
         let optional = mask(cue.trill);
         next.clear();

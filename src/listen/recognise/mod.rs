@@ -1,13 +1,16 @@
 //! Names the piece that is being played, from anywhere in it.
 //!
-//! The [`index`] finds the places where a short run of the notes is written, and [`phrase`] weighs
+//! The [`index`] finds the places where a short run of the notes is written, and [`fit`] weighs
 //! each against all the notes. A long take is sampled in several phrases, which vote.
 
 mod fingerprint;
+mod fit;
 mod index;
 mod phrase;
+#[cfg(test)]
+mod tests;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use fingerprint::{FINGERPRINT_VERSION, Fingerprint};
 use index::Index;
@@ -17,13 +20,19 @@ use crate::score::{PlayedNote, Quarters};
 /// Notes in a phrase, and phrases sampled from a long take.
 const PHRASE_NOTES: usize = 24;
 const MOST_PHRASES: usize = 12;
-/// Searches from different notes of one phrase, to get past its wrong notes.
-const MOST_SEARCHES: usize = 6;
+
 /// No further search is made once a place has this share of the best possible fit.
 const CONVINCING: f32 = 0.7;
 /// A piece is claimed when its fit passes these nats plus this share of the best possible.
-const CLAIM_NATS: f32 = 4.0;
-const CLAIM_SHARE: f32 = 0.35;
+const CLAIM_NATS: f32 = 4.5;
+const CLAIM_SHARE: f32 = 0.31;
+/// Or else when it stands out: by these nats, this share of the best possible, and this share of
+/// what other pieces get by chance.
+const OUTSTANDING_NATS: f32 = 8.6;
+const OUTSTANDING_SHARE: f32 = 0.15;
+const CHANCE_SHARE: f32 = 0.8;
+/// The piece of this rank fits by chance. Those before it may be editions of the first.
+const CHANCE_RANK: usize = 3;
 /// Fewer notes than this are in too many pieces to name one.
 const FEWEST_NOTES: usize = 6;
 /// Nats of fit that change the odds of being right by a factor of e.
@@ -108,35 +117,23 @@ impl Recogniser {
     fn weigh(&self, notes: &[PlayedNote], convincing: f32) -> FxHashMap<usize, Evidence> {
         let cues = phrase::cues(notes);
         let possible = phrase::best_possible(&cues);
-        let (mut pieces, mut tried) = (
-            FxHashMap::<usize, Evidence>::default(),
-            FxHashSet::default(),
-        );
-        let stride = cues.len().div_ceil(MOST_SEARCHES + 1).max(1);
-        for first in (0..cues.len().saturating_sub(2))
-            .step_by(stride)
-            .take(MOST_SEARCHES)
-        {
-            let first = (first..first + stride)
-                .find(|&cue| cues.get(cue).is_some_and(|cue| !cue.trill))
-                .unwrap_or(first);
-            let found = self.index.search(&cues, first);
-            for chord in found.chords {
-                let (cue, chord) = phrase::beginning(&self.index, &cues, found.cue, chord);
-                if tried.insert((cue, chord))
-                    && let Some(fit) =
-                        phrase::fit(&self.index, &cues, cue, chord).filter(|fit| *fit > 0.0)
-                {
-                    let (piece, chord) = self.index.locate(chord);
-                    let here = Evidence {
-                        fit,
-                        margin: fit - CLAIM_NATS - CLAIM_SHARE * possible,
-                        chord,
-                    };
-                    let best = pieces.entry(piece).or_insert(here);
-                    if fit > best.fit || (fit == best.fit && chord < best.chord) {
-                        *best = here;
-                    }
+        let mut pieces = FxHashMap::<usize, Evidence>::default();
+        for thread in phrase::threads(&cues) {
+            let found = self.index.search(&cues, &thread);
+            let fits = found
+                .chords
+                .iter()
+                .filter_map(|&chord| fit::fit(&self.index, &cues, found.cue, chord));
+            for (fit, chord) in fits.filter(|(fit, _)| *fit > 0.0) {
+                let (piece, chord) = self.index.locate(chord);
+                let here = Evidence {
+                    fit,
+                    margin: 0.0,
+                    chord,
+                };
+                let best = pieces.entry(piece).or_insert(here);
+                if fit > best.fit || (fit == best.fit && chord < best.chord) {
+                    *best = here;
                 }
             }
             if pieces
@@ -145,6 +142,14 @@ impl Recogniser {
             {
                 break;
             }
+        }
+        let mut fits: Vec<_> = pieces.values().map(|best| best.fit).collect();
+        fits.sort_by(|a, b| b.total_cmp(a));
+        let chance = fits.get(CHANCE_RANK).unwrap_or(&0.0);
+        let outstanding = OUTSTANDING_NATS + OUTSTANDING_SHARE * possible + CHANCE_SHARE * chance;
+        let needed = outstanding.min(CLAIM_NATS + CLAIM_SHARE * possible);
+        for best in pieces.values_mut() {
+            best.margin = best.fit - needed;
         }
         pieces
     }

@@ -1,11 +1,7 @@
-//! A few played notes, and how well they fit one place in the library.
-//!
-//! The fit is a log-likelihood ratio in nats: of the notes being that passage, against their being
-//! any other music.
+//! A few played notes, and how much each would tell if it were found in a score.
 
-use super::index::Index;
 use crate::listen::costs;
-use crate::score::{Hand, KeyRange, PlayedNote};
+use crate::score::{KeyRange, PlayedNote};
 
 /// What a matched key tells: one not heard before, one heard before, and one that also follows the
 /// same key as before, as in a trill or an Alberti bass.
@@ -25,47 +21,34 @@ const MIDDLE_KEY: u8 = 66;
 const TRILL_SECONDS: f32 = 0.3;
 /// What matching one of them tells.
 const TRILL_KEY: f32 = 0.6;
-/// How much less an unwritten and an unplayed note cost as a pair, being one wrong note.
-const WRONG_REFUND: f32 = 1.2;
-/// A match tells this much less for each other key that would have matched as well.
-const CHOICE: f32 = 0.2;
-/// The most that the timing of one note costs.
-const MISTIMED: f32 = 3.0;
 /// A played note that is not written, and one that may belong to a trill.
 const UNWRITTEN: f32 = 2.5;
 const UNWRITTEN_TRILL: f32 = 0.2;
-/// A written note that is not played, and one hand not playing at all.
-const UNPLAYED: f32 = 1.8;
-const ONE_HAND: f32 = 3.0;
-/// The weights of timing within a chord, between chords, and of the tempo against the written one.
+/// The weight of timing within a chord, and the most that it costs.
 const CHORD_WEIGHT: f32 = 0.7;
-const RHYTHM_WEIGHT: f32 = 0.8;
-const TEMPO_WEIGHT: f32 = 0.7;
-/// A reading that falls this far behind its own best is given up.
-const HOPELESS: f32 = 12.0;
+const TORN_CHORD: f32 = 6.0;
 /// Notes within this many seconds are taken to be one chord.
 const CHORD_SECONDS: f32 = 0.06;
-/// Readings kept after each note.
-const WIDTH: usize = 3;
-/// How many chords on a note may be, which is far when only the slower hand plays.
-const FURTHEST: usize = 24;
+/// Points from which a phrase is looked for, and the fewest cues worth looking for.
+const MOST_STARTS: usize = 6;
+const FEWEST_CUES: usize = 3;
 
 /// A played note.
 pub struct Cue {
     pub key: u8,
     /// Seconds since the first cue, and since the one before.
-    time: f32,
+    pub time: f32,
     pub gap: f32,
     /// It alternates quickly with a neighbour, which a score may or may not write out.
     pub trill: bool,
     /// The gain if it is matched.
-    worth: f32,
+    pub worth: f32,
     /// The loss if it joins the last cue's chord, by whether that is spread.
-    joining: [f32; 2],
+    pub joining: [f32; 2],
 }
 
 impl Cue {
-    fn unwritten(&self) -> f32 {
+    pub fn unwritten(&self) -> f32 {
         if self.trill {
             UNWRITTEN_TRILL
         } else {
@@ -86,7 +69,7 @@ pub fn cues(notes: &[PlayedNote]) -> Vec<Cue> {
         );
         let gap = cues.last().map_or(0.0, |last| (time - last.time).max(0.0));
         let joining = [false, true]
-            .map(|spread| (CHORD_WEIGHT * costs::in_chord(gap, spread)).min(2.0 * MISTIMED));
+            .map(|spread| (CHORD_WEIGHT * costs::in_chord(gap, spread)).min(TORN_CHORD));
         cues.push(Cue {
             key,
             time,
@@ -169,198 +152,30 @@ pub fn best_possible(cues: &[Cue]) -> f32 {
     cues.iter().map(|cue| cue.worth).sum()
 }
 
-/// Where the phrase begins, given that `cue` is `chord`: the earliest cue that fits, and its chord.
-pub fn beginning(index: &Index, cues: &[Cue], mut cue: usize, mut chord: usize) -> (usize, usize) {
-    for earlier in (0..cue).rev().filter(|&earlier| !cues[earlier].trill) {
-        let (key, close) = (
-            cues[earlier].key,
-            cues[cue].time - cues[earlier].time < CHORD_SECONDS,
-        );
-        let hand = index.shapes[chord].hand_of(cues[cue].key);
-        let before = || {
-            (0..chord)
-                .rev()
-                .take(FURTHEST)
-                .take_while(|&other| index.shapes[other].total() > 0)
-        };
-        let same_hand = before().find(|&other| index.shapes[other].size(hand) > 0);
-        let (here, previous) = ((key != cues[cue].key).then_some(chord), before().next());
-        let choices = if close || index.shapes[chord].is_spread() {
-            [here, previous, same_hand, None]
-        } else {
-            [previous, same_hand, here, before().nth(1)]
-        };
-        if let Some(found) = choices
-            .into_iter()
-            .flatten()
-            .find(|&other| index.has(other, key))
-        {
-            (cue, chord) = (earlier, found);
-        }
+/// Runs of cues to look for, likeliest first: from several points on, to get past wrong notes, and
+/// then without the inner notes of chords, which are the most often wrong.
+pub fn threads(cues: &[Cue]) -> impl Iterator<Item = Vec<usize>> {
+    let stride = cues.len().div_ceil(MOST_STARTS + 1).max(1);
+    let whole = (0..cues.len())
+        .step_by(stride)
+        .take(MOST_STARTS)
+        .map(|first| (first..cues.len()).collect());
+    let all: Vec<_> = (0..cues.len()).collect();
+    let (mut outer, mut top) = (Vec::new(), Vec::new());
+    for chord in all.chunk_by(|_, &next| cues[next].gap < CHORD_SECONDS) {
+        let by_key = |cue: &&usize| cues[**cue].key;
+        let ends = [
+            chord.iter().min_by_key(by_key),
+            chord.iter().max_by_key(by_key),
+        ];
+        outer.extend(chord.iter().filter(|cue| ends.contains(&Some(cue))));
+        top.extend(ends[1]);
     }
-    (cue, chord)
-}
-
-#[derive(Clone, Copy)]
-struct Reading {
-    /// The fit before unplayed notes are paid for.
-    gain: f32,
-    chord: usize,
-    /// When that chord began.
-    time: f32,
-    /// By hand: notes of that chord still to come, notes passed over, and notes matched.
-    waiting: [u8; 2],
-    unplayed: [u16; 2],
-    matched: [u16; 2],
-    unwritten: u16,
-    /// Seconds played and written over the steps so far, and how many those are.
-    taken: f32,
-    written: f32,
-    steps: u8,
-}
-
-impl Reading {
-    fn omissions(&self) -> f32 {
-        let [right, left] = self.unplayed.map(|count| f32::from(count) * UNPLAYED);
-        let silent = |hand: usize, cost: f32| {
-            if self.matched[hand] == 0 {
-                cost.min(ONE_HAND)
-            } else {
-                cost
-            }
-        };
-        silent(0, right) + silent(1, left)
-    }
-
-    fn fit(&self) -> f32 {
-        let omissions = self.omissions();
-        self.gain - omissions + WRONG_REFUND * f32::from(self.unwritten).min(omissions / UNPLAYED)
-    }
-
-    fn with(mut self, cue: &Cue, hand: Hand) -> Self {
-        let hand = if self.waiting[hand as usize] > 0 {
-            hand as usize
-        } else {
-            1 - hand as usize
-        };
-        self.waiting[hand] = self.waiting[hand].saturating_sub(1);
-        self.matched[hand] += 1;
-        self.gain += cue.worth - CHOICE * f32::from(self.waiting[0] + self.waiting[1]);
-        self
-    }
-
-    /// Offers each way of reading `cue` after this one.
-    fn extend(&self, index: &Index, cue: &Cue, offer: &mut impl FnMut(Self)) {
-        offer(Self {
-            gain: self.gain - cue.unwritten(),
-            unwritten: self.unwritten + u16::from(!cue.trill),
-            ..*self
-        });
-        if self.waiting != [0, 0] && index.has(self.chord, cue.key) {
-            let shape = index.shapes[self.chord];
-            let joined = Self {
-                gain: self.gain - cue.joining[usize::from(shape.is_spread())],
-                ..*self
-            };
-            offer(joined.with(cue, shape.hand_of(cue.key)));
-        } else if self.unplayed != [0, 0] && index.has(self.chord - 1, cue.key) {
-            let hand = index.shapes[self.chord - 1].hand_of(cue.key) as usize;
-            let mut overtaken = Self {
-                gain: self.gain - cue.joining[1],
-                ..*self
-            };
-            overtaken.unplayed[hand] = overtaken.unplayed[hand].saturating_sub(1);
-            offer(overtaken);
-        }
-        let (mut next, mut written) = (*self, 0.0);
-        let affordable = self.omissions() + 3.0 * UNPLAYED;
-        for chord in (self.chord + 1..).take(FURTHEST) {
-            let shape = index.shapes[chord];
-            // The phrase may have begun in the middle of its first chord.
-            if self.steps > 0 || chord > self.chord + 1 {
-                next.unplayed =
-                    [0, 1].map(|hand| next.unplayed[hand] + u16::from(next.waiting[hand]));
-            }
-            if shape.total() == 0 || next.omissions() > affordable {
-                break;
-            }
-            next.waiting = Hand::BOTH.map(|hand| shape.size(hand));
-            written += index.gap_seconds[shape.gap()];
-            if index.has(chord, cue.key) {
-                offer(
-                    next.stepped(chord, cue.time, written)
-                        .with(cue, shape.hand_of(cue.key)),
-                );
-            }
-        }
-    }
-
-    fn stepped(mut self, chord: usize, time: f32, written: f32) -> Self {
-        let taken = (time - self.time).max(0.0);
-        let pace = if self.steps == 0 {
-            1.0
-        } else {
-            self.taken / self.written
-        };
-        self.gain -= (RHYTHM_WEIGHT
-            * costs::step(costs::stretch(taken, written * pace), self.steps))
-        .min(MISTIMED);
-        // A stop says nothing about the tempo.
-        let taken = if self.steps > 1 {
-            taken.min(2.0 * written * pace)
-        } else {
-            taken
-        };
-        Self {
-            chord,
-            time,
-            taken: self.taken + taken,
-            written: self.written + written,
-            steps: self.steps + 1,
-            ..self
-        }
-    }
-}
-
-/// The fit of all of `cues`, if the one at `first` is `chord`. `None` if it is hopeless.
-pub fn fit(index: &Index, cues: &[Cue], first: usize, chord: usize) -> Option<f32> {
-    let shape = index.shapes[chord];
-    let start = Reading {
-        gain: -cues[..first].iter().map(Cue::unwritten).sum::<f32>(),
-        chord,
-        time: cues[first].time,
-        waiting: Hand::BOTH.map(|hand| shape.size(hand)),
-        unplayed: [0; 2],
-        matched: [0; 2],
-        unwritten: 0,
-        taken: 0.0,
-        written: 0.0,
-        steps: 0,
-    };
-    let start = start.with(&cues[first], shape.hand_of(cues[first].key));
-    let (mut readings, mut peak) = ([(f32::MIN, start); WIDTH], start.fit());
-    readings[0].0 = peak;
-    for cue in &cues[first + 1..] {
-        let mut next = [(f32::MIN, start); WIDTH];
-        for (_, reading) in readings
-            .iter()
-            .filter(|(fit, _)| *fit > readings[0].0 - HOPELESS / 2.0)
-        {
-            reading.extend(index, cue, &mut |reading| {
-                let fit = reading.fit();
-                if let Some(rank) = next.iter().position(|(other, _)| fit > *other) {
-                    next.copy_within(rank..WIDTH - 1, rank + 1);
-                    next[rank] = (fit, reading);
-                }
-            });
-        }
-        readings = next;
-        peak = peak.max(readings[0].0);
-        if readings[0].0 < peak - HOPELESS {
-            return None;
-        }
-    }
-    let (fit, best) = readings[0];
-    let pace = (best.taken + 0.1) / (best.written + 0.1);
-    Some(fit - TEMPO_WEIGHT * pace.ln().abs())
+    let thinned = [outer, top]
+        .into_iter()
+        .filter(|thread: &Vec<usize>| thread.len() < cues.len());
+    whole.chain(thinned).filter_map(|mut thread: Vec<usize>| {
+        thread.drain(..thread.iter().position(|&cue| !cues[cue].trill).unwrap_or(0));
+        (thread.len() >= FEWEST_CUES).then_some(thread)
+    })
 }

@@ -12,7 +12,7 @@ use super::path::{Path, Reading};
 
 /// This many paths are kept, within this cost of the best, whatever they made of the note.
 const WIDTH: usize = 16;
-const BEAM: f32 = 15.0;
+const BEAM: f32 = 20.0;
 /// This many at home, within this cost of the best of all and of their own best.
 const HOME_PATHS: usize = 6;
 const HOME_BEAM: f32 = 42.0;
@@ -20,7 +20,7 @@ const HOME_SPREAD: f32 = 8.0;
 /// This many rivals, within this cost of the best, for which the note cost no more than this.
 const RIVALS: usize = 300;
 const RIVAL_BEAM: f32 = 26.0;
-const RIVAL_STEP: f32 = 17.0;
+const RIVAL_STEP: f32 = 23.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Beam {
@@ -72,8 +72,10 @@ impl Beam {
     /// Fills `paths` with the survivors, cheapest first and with costs counted from it.
     pub fn survivors(&mut self, paths: &mut Vec<Path>) {
         self.order.clear();
-        self.order.extend(self.offers.iter().map(|path| path.cost).zip(0..));
-        self.order.sort_unstable_by_key(|&(cost, index)| ((cost - self.least).to_bits(), index));
+        self.order
+            .extend(self.offers.iter().map(|path| path.cost).zip(0..));
+        self.order
+            .sort_unstable_by_key(|&(cost, index)| ((cost - self.least).to_bits(), index));
         self.states.clear();
         paths.clear();
         let mut at_home = 0;
@@ -93,7 +95,10 @@ impl Beam {
                 Entry::Vacant(state) => {
                     state.insert(paths.len());
                     at_home += usize::from(path.home);
-                    paths.push(Path { cost: cost - self.least, ..*path });
+                    paths.push(Path {
+                        cost: cost - self.least,
+                        ..*path
+                    });
                 }
             }
         }

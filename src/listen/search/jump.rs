@@ -10,35 +10,48 @@ const CATCHING_UP: usize = 3;
 /// Landings tried either way for one note, which bounds the work in an enormous score.
 const MOST_LANDINGS: usize = 1024;
 
+/// A pass that ends within this many chords of where the last did is one round of a loop.
+const LOOP_END_CHORDS: u32 = 1;
 /// A note that costs more than this has the whole piece searched for it.
-const DOUBT: f32 = 5.9;
+const DOUBT: f32 = 8.0;
 
 impl Step<'_> {
     /// The note begins somewhere else. Call it after extending the paths.
     pub fn jump(&mut self, path: &Path, reluctance: f32) {
         let next = (path.chord as usize + 1).min(self.chart.chords.len() - 1);
-        let leaving = path.cost + match path.timing(self.chart, self.at, next) {
-            Some((taken, expected)) => {
-    let unbroken = (path.landed_after > 0).then(|| self.heard - path.landed_after);
-    costs::jump(self.gap, taken - expected) + costs::perseverance(unbroken) + reluctance
-}
-            None => costs::START_ELSEWHERE,
-        };
+        let leaving = path.cost
+            + match path.timing(self.chart, self.at, next) {
+                Some((taken, expected)) => {
+                    let unbroken = (path.landed_after > 0).then(|| self.heard - path.landed_after);
+                    costs::jump(self.gap, taken - expected)
+                        + costs::perseverance(unbroken)
+                        + reluctance
+                }
+                None => costs::START_ELSEWHERE,
+            };
         // While the notes are as expected, a jump can wait to be tried on a later one.
         let doubted = self.beam.least > path.cost + DOUBT;
-        self.beam.extend_from(if doubted { f32::INFINITY } else { path.cost });
+        self.beam
+            .extend_from(if doubted { f32::INFINITY } else { path.cost });
         let (behind, ahead) = self.slots.split_at(self.slots_around(path.chord));
         self.land_among(path, leaving, behind.iter().rev());
         self.land_among(path, leaving, ahead.iter());
-        let favourites = [(1, costs::BEGINNING), (path.landing, costs::LAST_LANDING), (next as u32, costs::RESUMING)];
-for (chord, cost) in favourites {
+        let favourites = [
+            (1, costs::BEGINNING),
+            (path.landing, costs::LAST_LANDING),
+            (next as u32, costs::RESUMING),
+        ];
+        let mut favourites = favourites.map(|(chord, cost)| (chord, leaving + cost));
+        if path.left >= path.landing && path.chord.abs_diff(path.left) <= LOOP_END_CHORDS {
+            favourites[1].1 = path.cost + costs::LOOPING * (leaving - path.cost);
+        }
+        for (chord, cost) in favourites {
             if let Some(&slot) = self.slots.get(self.slots_around(chord.saturating_sub(1)))
                 && self.chart.slots[slot as usize].chord == chord as usize
             {
-                self.land(path, slot, leaving + cost);
+                self.land(path, slot, cost);
             }
         }
-        
     }
 
     /// `slots` come nearest first.
@@ -73,7 +86,7 @@ for (chord, cost) in favourites {
                 Hands::Both
             },
             arrival: Arrival::Onward,
-            parent: 0,
+
             ..*path
         };
         let landed = if (1..=CATCHING_UP).contains(&chord.wrapping_sub(path.chord as usize))
@@ -84,6 +97,7 @@ for (chord, cost) in favourites {
             Path {
                 landing: chord as u32,
                 landed_after: self.heard,
+                left: if path.anchor.is_some() { path.chord } else { 0 },
                 arrival: Arrival::Jump,
                 home: false,
                 sloppiness: 0.0,

@@ -22,6 +22,8 @@ use crate::score::Micros;
 
 /// A jump that has led for this many notes is taken as settled.
 const SETTLED_NOTES: u32 = 64;
+/// A pass of this many notes is more than a slip.
+const PROVING_NOTES: u32 = 3;
 /// What a path that has jumped pays for each note that home explains too. Without it, the smallest
 /// difference between two copies of a passage would decide between them for good.
 const LOYALTY: f32 = 0.3;
@@ -42,7 +44,6 @@ pub struct Search {
     pub heard: u32,
     /// Added to the cost of every jump.
     pub reluctance: f32,
-    
 }
 
 impl Search {
@@ -54,7 +55,6 @@ impl Search {
             recent: VecDeque::new(),
             heard: 0,
             reluctance: 0.0,
-            
         }
     }
 
@@ -70,9 +70,14 @@ impl Search {
     pub fn charitable(&self) -> &Path {
         let best = self.best();
         let matches = |path: &&Path| {
-            matches!(path.reading, Reading::Written(_)) && path.landed_after == best.landed_after && path.landing == best.landing
+            matches!(path.reading, Reading::Written(_))
+                && path.landed_after == best.landed_after
+                && path.landing == best.landing
         };
-        let mut close = self.paths.iter().take_while(|path| path.cost <= BENEFIT_OF_DOUBT);
+        let mut close = self
+            .paths
+            .iter()
+            .take_while(|path| path.cost <= BENEFIT_OF_DOUBT);
         close.find(matches).unwrap_or(best)
     }
 
@@ -80,7 +85,11 @@ impl Search {
         self.beam.clear();
         let mut step = Step::new(chart, at, key, &self.recent, self.heard, &mut self.beam);
         let home = self.paths.iter().find(|path| path.home);
-        let straying = if home.is_some_and(|home| home.reading != Reading::Stray) { LOYALTY } else { 0.0 };
+        let straying = if home.is_some_and(|home| home.reading != Reading::Stray) {
+            LOYALTY
+        } else {
+            0.0
+        };
         for (parent, path) in (0..).zip(&self.paths) {
             step.extend(&Path {
                 cost: path.cost + if path.home { 0.0 } else { straying },
@@ -90,7 +99,24 @@ impl Search {
                 ..*path
             });
         }
-        step.jump(&self.paths[0], self.reluctance);
+        // A pass of a note or two may be only a slip, and has forgotten where the player was working.
+        let proven = |path: &Path| path.home || self.heard - path.landed_after >= PROVING_NOTES;
+        step.jump(
+            &Path {
+                parent: 0,
+                ..self.paths[0]
+            },
+            self.reluctance,
+        );
+        if let Some(parent @ 1..) = self.paths.iter().position(proven) {
+            step.jump(
+                &Path {
+                    parent: parent as u16,
+                    ..self.paths[parent]
+                },
+                self.reluctance,
+            );
+        }
         self.beam.survivors(&mut self.paths);
         let best = *self.best();
         if !best.home

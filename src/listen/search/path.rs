@@ -4,7 +4,7 @@ use crate::listen::chart::Chart;
 use crate::score::{Hands, Micros};
 
 /// The tempo is an average over about these seconds, plus this many steps.
-const TEMPO_SECONDS: f32 = 1.0;
+const TEMPO_SECONDS: f32 = 1.4;
 const TEMPO_STEPS: f32 = 2.0;
 /// An error beyond this share of a step, plus these seconds, is a stop and no change of tempo.
 const TEMPO_MOST_SHARE: f32 = 0.5;
@@ -50,6 +50,8 @@ pub struct Path {
     /// The chord at which this pass began, and how many notes had been heard by then.
     pub(super) landing: u32,
     pub landed_after: u32,
+    /// The chord from which it jumped to there. 0 if it never has.
+    pub(super) left: u32,
     pub reading: Reading,
     pub arrival: Arrival,
     /// Its place among the paths of the note before.
@@ -72,6 +74,7 @@ impl Path {
             home: true,
             landing: chord as u32,
             landed_after: 0,
+            left: 0,
             reading: Reading::Stray,
             arrival: Arrival::Onward,
             parent: 0,

@@ -82,7 +82,11 @@ impl<'a> Step<'a> {
     pub fn extend(&mut self, path: &Path) {
         self.beam.extend_from(path.cost);
         let forgiven = self.beam.forgives(path.cost, path.home);
-        if !forgiven && !self.chart.chords[path.chord as usize].around.contains(self.key) {
+        if !forgiven
+            && !self.chart.chords[path.chord as usize]
+                .around
+                .contains(self.key)
+        {
             return;
         }
         let (behind, ahead) = self.slots.split_at(self.slots_around(path.chord));

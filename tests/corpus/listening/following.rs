@@ -1,10 +1,12 @@
 //! Live positions and the final alignment, on takes that run straight through.
 
-use etude::listen::{Follower, Label, Scope, align};
-use etude::score::{Performance, Quarters, Score};
+use etude::formats::read_score_file;
+use etude::listen::{Follower, Label, Scope, align, assess};
+use etude::score::{Performance, Quarters, Repeats, Score};
 
 use super::takes::{Take, labelled};
 use super::{mean, percent};
+use crate::repertoire_scores;
 
 pub fn positions(score: &Score, performance: &Performance, start: Quarters) -> Vec<Quarters> {
     let mut follower = Follower::new(score, Scope::default());
@@ -131,4 +133,30 @@ fn follows_and_aligns_labelled_takes() {
         }
     }
     assert!(short.is_empty(), "below the bar: {short:?}");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn finds_no_fault_in_scores_that_are_played_exactly() {
+    let (mut flawless, mut accuracies) = (Vec::new(), Vec::new());
+    for (_, file) in repertoire_scores().iter().step_by(6) {
+        let written = read_score_file(file).unwrap();
+        let score = written.unfolded(Repeats::Taken);
+        for (repeats, speed) in [(Repeats::Taken, 1.0), (Repeats::Skipped, 0.6)] {
+            let played = written.unfolded(repeats).at_speed(speed).performed();
+            let result = assess(&score, &played, Scope::default());
+            let faults = [result.wrong, result.missed, result.extra, result.restarts];
+            if faults != [0; 4] {
+                println!(
+                    "{}, {repeats:?}: wrong, missed, extra, restarts {faults:?}",
+                    file.display()
+                );
+            }
+            flawless.push(faults == [0; 4]);
+            accuracies.push(100.0 * f64::from(result.accuracy));
+        }
+    }
+    let (flawless, accuracy) = (percent(flawless), mean(accuracies));
+    println!("{flawless:.1}% flawless, mean accuracy {accuracy:.3}%");
+    assert!(flawless >= 97.0 && accuracy >= 99.9);
 }

@@ -142,9 +142,18 @@ fn distinct(score: &Score, spliced: &Spliced) -> Vec<bool> {
         let onset = *spliced.truth[notes.clone()].iter().flatten().next()?;
         let first = score.notes_between(onset, onset).start;
         let opening = keys.get(first..first + DISTINCT_NOTES)?;
-        Some(keys.windows(DISTINCT_NOTES).filter(|run| *run == opening).count() == 1)
+        Some(
+            keys.windows(DISTINCT_NOTES)
+                .filter(|run| *run == opening)
+                .count()
+                == 1,
+        )
     };
-    spliced.landings.iter().map(|notes| is_distinct(notes) == Some(true)).collect()
+    spliced
+        .landings
+        .iter()
+        .map(|notes| is_distinct(notes) == Some(true))
+        .collect()
 }
 
 /// For each jump, the notes up to and including the first that is placed right: at the very place,
@@ -181,10 +190,18 @@ fn catches_up_after_jumps() {
     for jump in JUMPS {
         let mut counts = Vec::new();
         for take in labelled() {
-            for spliced in (0..40).filter_map(|_| splice(take, jump, &mut random)).take(3) {
-                let jumps = catching_up(&take.score, &spliced).into_iter().zip(distinct(&take.score, &spliced));
+            for spliced in (0..40)
+                .filter_map(|_| splice(take, jump, &mut random))
+                .take(3)
+            {
+                let jumps = catching_up(&take.score, &spliced)
+                    .into_iter()
+                    .zip(distinct(&take.score, &spliced));
                 counts.extend(jumps.map(|([place, music], distinct)| {
-                    (take.held_out, [Some(place), Some(music), distinct.then_some(place)])
+                    (
+                        take.held_out,
+                        [Some(place), Some(music), distinct.then_some(place)],
+                    )
                 }));
             }
         }
@@ -193,12 +210,18 @@ fn catches_up_after_jumps() {
             [0, 1, 2].map(|kind| mean(chosen().filter_map(|count| count.1[kind])))
         });
         let share = percent(counts.iter().map(|count| count.1[2].is_some()));
-        println!("{jump:?}: {} jumps, {share:.0}% distinct: {:.2?}, held out {:.2?}", counts.len(), figures[0], figures[1]);
+        println!(
+            "{jump:?}: {} jumps, {share:.0}% distinct: {:.2?}, held out {:.2?}",
+            counts.len(),
+            figures[0],
+            figures[1]
+        );
         if jump != Jump::Start {
             means.push(figures);
         }
     }
-    let [all, held_out] = [0, 1].map(|part| [0, 1, 2].map(|kind| mean(means.iter().map(|figures| figures[part][kind]))));
+    let [all, held_out] = [0, 1]
+        .map(|part| [0, 1, 2].map(|kind| mean(means.iter().map(|figures| figures[part][kind]))));
     println!("the four kinds of jump: {all:.2?}, held out {held_out:.2?}");
     assert!(all[1] <= 6.0 && all[2] <= 3.5);
 }

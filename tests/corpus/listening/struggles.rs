@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use etude::listen::{Follower, Scope, Struggle, StruggleWatch};
-use etude::score::{Micros, PlayedNote, Score};
+use etude::score::{Micros, PlayedNote, Quarters, Score};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -34,6 +34,8 @@ pub struct Session<'a> {
     bars: [Range<usize>; 4],
     slowness: f64,
     pub notes: Vec<PlayedNote>,
+    /// The true onset of each note, or `None` for a wrong one.
+    pub truth: Vec<Option<Quarters>>,
 }
 
 impl<'a> Session<'a> {
@@ -41,34 +43,53 @@ impl<'a> Session<'a> {
     pub fn new(take: &'a Take, random: &'a mut Pcg32) -> Option<Self> {
         let bar_start = |bar: usize| {
             let start = take.score.measures.get(bar)?.start;
-            take.truth.iter().position(|onset| onset.is_some_and(|onset| onset >= start))
+            take.truth
+                .iter()
+                .position(|onset| onset.is_some_and(|onset| onset >= start))
         };
         let first = random.random_range(0..take.score.measures.len().min(24));
         let starts: Vec<_> = (first..first + 5).map(bar_start).collect::<Option<_>>()?;
         let bars: [_; 4] = std::array::from_fn(|bar| starts[bar]..starts[bar + 1]);
         let slowness = random.random_range(1.0..1.8);
-        let mut session = Self { take, random, bars, slowness, notes: Vec::new() };
+        let mut session = Self {
+            take,
+            random,
+            bars,
+            slowness,
+            notes: Vec::new(),
+            truth: Vec::new(),
+        };
         session.play(0..starts[3], &[]);
-        session.bars.iter().all(|bar| bar.len() >= 3).then_some(session)
+        session
+            .bars
+            .iter()
+            .all(|bar| bar.len() >= 3)
+            .then_some(session)
     }
 
     /// After a pause, with the notes that `wrong` names a step or two out.
     fn play(&mut self, notes: Range<usize>, wrong: &[usize]) {
-        let (played, first) = (&self.take.performance.notes, self.notes.len());
+        let (played, mut pass) = (&self.take.performance.notes, Vec::new());
         let start = self.end() + Micros::from_seconds(self.random.random_range(0.6..6.0));
         for index in notes.clone() {
             let mut note = played[index];
             let seconds = (note.onset - played[notes.start].onset).as_seconds();
             note.onset = start + Micros::from_seconds(seconds * self.slowness);
             if wrong.contains(&index) {
-                note.key = note.key.saturating_add_signed(*[-2, -1, 1, 2].choose(self.random).unwrap());
+                note.key = note
+                    .key
+                    .saturating_add_signed(*[-2, -1, 1, 2].choose(self.random).unwrap());
             }
             // The take's own slips are left out, so that the script has all the mistakes.
-            if self.take.truth[index].is_some() {
-                self.notes.push(note);
+            if let Some(onset) = self.take.truth[index] {
+                pass.push((note, (!wrong.contains(&index)).then_some(onset)));
             }
         }
-        self.notes[first..].sort_by_key(|note| (note.onset, note.key));
+        pass.sort_by_key(|(note, _)| (note.onset, note.key));
+        for (note, onset) in pass {
+            self.notes.push(note);
+            self.truth.push(onset);
+        }
     }
 
     fn end(&self) -> Micros {
@@ -76,7 +97,9 @@ impl<'a> Session<'a> {
     }
 
     fn some_of(&mut self, notes: Range<usize>, count: usize) -> Vec<usize> {
-        let written: Vec<_> = notes.filter(|&note| self.take.truth[note].is_some()).collect();
+        let written: Vec<_> = notes
+            .filter(|&note| self.take.truth[note].is_some())
+            .collect();
         written.sample(self.random, count).copied().collect()
     }
 
@@ -110,7 +133,12 @@ impl<'a> Session<'a> {
     fn mash(&mut self) {
         for _ in 0..self.random.random_range(4..8) {
             let at = self.end() + Micros::from_millis(self.random.random_range(200..900));
-            let mut note = PlayedNote { onset: at, release: at, key: self.random.random_range(36..84), velocity: 110 };
+            let mut note = PlayedNote {
+                onset: at,
+                release: at,
+                key: self.random.random_range(36..84),
+                velocity: 110,
+            };
             for _ in 0..self.random.random_range(4..9) {
                 self.notes.push(note);
                 note.key += self.random.random_range(1..=2);
@@ -123,9 +151,15 @@ impl<'a> Session<'a> {
 pub type Script = (&'static str, fn(&mut Session));
 
 pub const STRUGGLES: [Script; 8] = [
-    ("six misses of one bar, alone", |session| session.repeat_with_one_slip(2, 2)),
-    ("six misses of one bar, in a passage", |session| session.repeat_with_one_slip(1, 3)),
-    ("six misses of one bar, each different", |session| session.repeat_with_slips(session.span(1, 2), [2; 6])),
+    ("six misses of one bar, alone", |session| {
+        session.repeat_with_one_slip(2, 2)
+    }),
+    ("six misses of one bar, in a passage", |session| {
+        session.repeat_with_one_slip(1, 3)
+    }),
+    ("six misses of one bar, each different", |session| {
+        session.repeat_with_slips(session.span(1, 2), [2; 6])
+    }),
     ("six misses of one bar, half of it wrong", |session| {
         session.repeat_with_slips(session.span(1, 2), [session.bars[2].len() / 2; 6]);
     }),
@@ -150,10 +184,66 @@ pub const STRUGGLES: [Script; 8] = [
 ];
 
 pub const GOOD_PRACTICE: [Script; 3] = [
-    ("twelve clean repetitions", |session| session.repeat_with_slips(session.span(1, 2), [0; 12])),
-    ("improving repetition", |session| session.repeat_with_slips(session.span(1, 2), [3, 3, 2, 2, 1, 1, 0, 1, 0, 0])),
-    ("a slip every other time", |session| session.repeat_with_slips(session.span(1, 2), [1, 0].repeat(6))),
+    ("twelve clean repetitions", |session| {
+        session.repeat_with_slips(session.span(1, 2), [0; 12])
+    }),
+    ("improving repetition", |session| {
+        session.repeat_with_slips(session.span(1, 2), [3, 3, 2, 2, 1, 1, 0, 1, 0, 0])
+    }),
+    ("a slip every other time", |session| {
+        session.repeat_with_slips(session.span(1, 2), [1, 0].repeat(6))
+    }),
 ];
+
+/// The percentages of right notes that are shown as right, of those placed exactly, and of wrong
+/// notes that are shown as wrong.
+pub fn marking(score: &Score, session: &Session) -> [f64; 3] {
+    let mut follower = Follower::new(score, Scope::default());
+    let heard = session
+        .notes
+        .iter()
+        .map(|note| follower.hear(note.onset, note.key));
+    let (right, wrong): (Vec<_>, Vec<_>) =
+        heard.zip(&session.truth).partition(|note| note.1.is_some());
+    [
+        percent(
+            right
+                .iter()
+                .map(|(heard, _)| heard.note.is_some() || heard.excused),
+        ),
+        percent(
+            right
+                .iter()
+                .map(|(heard, truth)| **truth == Some(heard.position)),
+        ),
+        percent(
+            wrong
+                .iter()
+                .map(|(heard, _)| heard.note.is_none() && !heard.excused),
+        ),
+    ]
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn follows_a_passage_that_is_repeated_with_slips() {
+    let mut random = Pcg32::seed_from_u64(3);
+    let mut results = Vec::new();
+    for take in labelled().filter(|take| take.is_sampled()) {
+        for (_, script) in &STRUGGLES[..3] {
+            if let Some(mut session) = Session::new(take, &mut random) {
+                script(&mut session);
+                results.push(marking(&take.score, &session));
+            }
+        }
+    }
+    let [shown, placed, caught] =
+        [0, 1, 2].map(|kind| mean(results.iter().map(|result| result[kind])));
+    println!(
+        "right notes: {shown:.1}% shown right, {placed:.1}% placed exactly; wrong notes: {caught:.1}% shown wrong"
+    );
+    assert!(shown >= 95.0 && placed >= 80.0 && caught >= 80.0);
+}
 
 /// The percentage of sessions in which the watch speaks.
 fn noticed((name, script): Script) -> f64 {

@@ -3,23 +3,32 @@
 //! Repetition and mistakes are both part of good practice. What counts here is failing in the same
 //! way again and again without getting better.
 
-use std::collections::VecDeque;
+#[cfg(test)]
+mod tests;
+mod trials;
+
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::follower::Heard;
-use crate::score::{BarRange, Micros, Score};
+use trials::{Trials, falls};
 
-/// A bar is stuck after this many failed attempts on end.
-const STUCK_ATTEMPTS: usize = 6;
-/// An attempt fails when at least this share of its notes are mistakes.
-const FAILED_SHARE: f32 = 0.03;
-/// Attempts are improving when the later half has at most this share of the earlier's mistakes.
-const IMPROVING: f32 = 0.7;
-/// Attempts further apart than this are not one struggle.
-const PATIENCE: Micros = Micros::from_millis(90_000);
-/// This many passes on end that break off at a mistake and get no further.
-const FAILED_PASSES: usize = 6;
+use super::follower::Heard;
+use crate::score::{BarRange, Micros, Quarters, Score};
+
+/// A bar is stuck when this many attempts at it have failedwithout getting better.
+const STUCK_ATTEMPTS: usize = 5;
+/// Fewer notes than this in a bar are only a way in or out of its neighbour.
+const ATTEMPT_NOTES: u32 = 3;
+/// A bar that the player goes on from has failed only with this share of mistakes. A misread note
+/// in a fluent passage is no struggle.
+const PASSING_SHARE: f32 = 0.08;
+/// A new start may be this many notes earlier than the follower says, if it began with a mistake.
+const FALSE_START_NOTES: usize = 3;
+/// Attempts at this many bars are open at once.
+const OPEN_BARS: usize = 3;
+/// The same for passes that break off at a mistake.
+const FAILED_PASSES: usize = 5;
 /// A pass breaks off at a mistake if there is one among its last so many notes.
 const BREAKING_NOTES: usize = 3;
 /// Accuracy is measured over spells of at least this many notes and this long, so that one fluffed
@@ -39,7 +48,7 @@ const MASHING_TIME: Micros = Micros::from_millis(6000);
 const BLOW_KEYS: usize = 4;
 const BLOW_TIME: Micros = Micros::from_millis(60);
 /// The follower may take back its view of the last notes, so they wait this long to be counted.
-const UNSETTLED_NOTES: usize = 8;
+const UNSETTLED_NOTES: usize = 12;
 /// Having spoken, the watch keeps quiet for this long, and each time this many times longer: who
 /// goes on after an offer of help wants to be left to work.
 const QUIET_GROWTH: i64 = 4;
@@ -65,6 +74,8 @@ struct Press {
     at: Micros,
     key: u8,
     bar: u32,
+    /// Index into the score's notes.
+    note: Option<usize>,
     mistake: bool,
 }
 
@@ -78,7 +89,11 @@ struct Tally {
 
 impl Tally {
     const fn from(at: Micros) -> Self {
-        Self { at, notes: 0, mistakes: 0 }
+        Self {
+            at,
+            notes: 0,
+            mistakes: 0,
+        }
     }
 
     fn add(&mut self, press: Press) {
@@ -99,8 +114,7 @@ fn mean_share(tallies: &[Tally]) -> f32 {
 #[derive(Clone, Copy, Debug)]
 struct Pass {
     bars: BarRange,
-    at: Micros,
-    notes: usize,
+    tally: Tally,
     since_mistake: usize,
 }
 
@@ -108,12 +122,14 @@ struct Pass {
 #[derive(Clone, Debug, Default)]
 pub struct StruggleWatch {
     unsettled: VecDeque<Press>,
-    /// The present go at a bar.
-    attempt: Option<(u32, Tally)>,
-    /// By bar, its latest unbroken run of failures.
-    failures: FxHashMap<u32, Vec<Tally>>,
+    /// The present go at each of the last few bars. The follower may waver between them.
+    attempts: BTreeMap<u32, Tally>,
+    /// By bar, the share of mistakes in its latest attempts.
+    bars: FxHashMap<u32, Trials<f32>>,
+    /// The last few written notes of this pass.
+    matched: VecDeque<usize>,
     pass: Option<Pass>,
-    failed_passes: Vec<Pass>,
+    passes: Trials<Pass>,
     spell: Option<Tally>,
     spells: Vec<Tally>,
     chord: Vec<Press>,
@@ -140,16 +156,12 @@ impl StruggleWatch {
             at,
             key,
             bar: score.bar_at(heard.position),
+            note: heard.note,
             mistake: heard.note.is_none() && !heard.excused,
         };
         self.watch_for_blows(press);
         if heard.jumped {
-            self.unsettled.truncate(
-                self.unsettled
-                    .len()
-                    .saturating_sub(heard.misjudged as usize),
-            );
-            self.end_pass();
+            self.start_again(score, at, heard);
         }
         self.unsettled.push_back(press);
         if self.unsettled.len() > UNSETTLED_NOTES
@@ -166,16 +178,41 @@ impl StruggleWatch {
         self.speak(at)
     }
 
+    /// Ends the pass, and judges afresh the notes that turn out to belong to the next.
+    fn start_again(&mut self, score: &Score, at: Micros, heard: &Heard) {
+        let presses = &self.unsettled;
+        let latest = presses.len().saturating_sub(heard.misjudged as usize);
+        let silence_before = |&index: &usize| {
+            presses.get(index).map_or(at, |press| press.at) - presses[index - 1].at
+        };
+        let starts = latest.saturating_sub(FALSE_START_NOTES).max(1)..=latest;
+        let first = starts
+            .max_by_key(silence_before)
+            .filter(|&first| presses.range(first..latest).any(|press| press.mistake));
+        let mut moved = self.unsettled.split_off(first.unwrap_or(latest));
+        self.end_pass();
+        let reached = score.notes_between(heard.position, heard.position + Quarters(1));
+        let passed = &score.notes[reached.start.saturating_sub(moved.len())..reached.end];
+        for press in &mut moved {
+            let written = passed.iter().rfind(|note| note.key() == press.key);
+            (press.note, press.mistake) = (None, written.is_none());
+            press.bar = score.bar_at(written.map_or(heard.position, |note| note.onset));
+        }
+        self.unsettled = moved;
+    }
+
     fn notice(&mut self, kind: StruggleKind, bars: Option<BarRange>) {
         self.noticed.get_or_insert(Struggle { kind, bars });
     }
 
     fn speak(&mut self, at: Micros) -> Option<Struggle> {
-        let struggle = self
-            .noticed
-            .take()
-            .filter(|_| self.quiet.is_none_or(|(since, length)| at - since >= length))?;
-        let length = self.quiet.map_or(QUIET, |(_, length)| length * QUIET_GROWTH);
+        let struggle = self.noticed.take().filter(|_| {
+            self.quiet
+                .is_none_or(|(since, length)| at - since >= length)
+        })?;
+        let length = self
+            .quiet
+            .map_or(QUIET, |(_, length)| length * QUIET_GROWTH);
         *self = Self {
             quiet: Some((at, length)),
             ..Self::default()
@@ -183,28 +220,37 @@ impl StruggleWatch {
         Some(struggle)
     }
 
-    fn count(&mut self, press: Press) {
-        if self.attempt.is_some_and(|(bar, _)| bar != press.bar) {
-            self.end_attempt();
+    fn count(&mut self, mut press: Press) {
+        // Of two presses that were taken for one written note, one was a mistake.
+        if let Some(note) = press.note {
+            press.mistake = self.matched.contains(&note);
+            self.matched.truncate(UNSETTLED_NOTES);
+            self.matched.push_front(note);
         }
-        let (_, attempt) = self.attempt.get_or_insert((press.bar, Tally::from(press.at)));
+        let attempt = self
+            .attempts
+            .entry(press.bar)
+            .or_insert(Tally::from(press.at));
         attempt.add(press);
+        if self.attempts.len() > OPEN_BARS
+            && let Some((&bar, _)) = self.attempts.iter().min_by_key(|(_, attempt)| attempt.at)
+        {
+            self.end_attempt(bar, PASSING_SHARE);
+        }
         let bars = BarRange {
             first: press.bar,
             last: press.bar,
         };
         let pass = self.pass.get_or_insert(Pass {
             bars,
-            at: press.at,
-            notes: 0,
+            tally: Tally::from(press.at),
             since_mistake: usize::MAX,
         });
         pass.bars = BarRange {
             first: pass.bars.first.min(press.bar),
             last: press.bar,
         };
-        pass.at = press.at;
-        pass.notes += 1;
+        pass.tally.add(press);
         pass.since_mistake = if press.mistake {
             0
         } else {
@@ -213,25 +259,28 @@ impl StruggleWatch {
         self.watch_accuracy(press);
     }
 
-    fn end_attempt(&mut self) {
-        let Some((bar, attempt)) = self.attempt.take() else {
+    /// It has failed if more than the `allowed` share of its notes were mistakes.
+    fn end_attempt(&mut self, bar: u32, allowed: f32) {
+        let Some(attempt) = self
+            .attempts
+            .remove(&bar)
+            .filter(|attempt| attempt.notes >= ATTEMPT_NOTES)
+        else {
             return;
         };
-        let failures = self.failures.entry(bar).or_default();
-        let failed = attempt.share() >= FAILED_SHARE;
-        if !failed || failures.last().is_some_and(|last| attempt.at - last.at > PATIENCE) {
-            failures.clear();
-        }
-        if failed {
-            failures.push(attempt);
-        }
-        if failures.len() == STUCK_ATTEMPTS {
-            let (earlier, later) = failures.split_at(STUCK_ATTEMPTS / 2);
-            let improving = mean_share(later) <= IMPROVING * mean_share(earlier);
-            failures.remove(0);
-            if !improving {
-                self.notice(StruggleKind::StuckBar, Some(BarRange { first: bar, last: bar }));
-            }
+        let failure = Some(attempt.share()).filter(|&share| share > allowed);
+        let trials = self.bars.entry(bar).or_default();
+        if trials
+            .add(attempt.at, failure, STUCK_ATTEMPTS)
+            .is_some_and(|shares| !falls(shares))
+        {
+            self.notice(
+                StruggleKind::StuckBar,
+                Some(BarRange {
+                    first: bar,
+                    last: bar,
+                }),
+            );
         }
     }
 
@@ -239,34 +288,32 @@ impl StruggleWatch {
         while let Some(press) = self.unsettled.pop_front() {
             self.count(press);
         }
-        self.end_attempt();
-        let Some(pass) = self.pass.take() else {
+        while let Some(&bar) = self.attempts.keys().next() {
+            self.end_attempt(bar, 0.0);
+        }
+        self.matched.clear();
+        let Some(pass) = self
+            .pass
+            .take()
+            .filter(|pass| pass.tally.notes >= ATTEMPT_NOTES)
+        else {
             return;
         };
-        let same_spell = |last: &Pass| {
-            pass.at - last.at <= PATIENCE && last.bars.first.abs_diff(pass.bars.first) <= 1
+        let failure = (pass.since_mistake < BREAKING_NOTES).then_some(pass);
+        let Some(failures) = self.passes.add(pass.tally.at, failure, FAILED_PASSES) else {
+            return;
         };
-        if pass.since_mistake >= BREAKING_NOTES
-            || !self.failed_passes.last().is_some_and(same_spell)
-        {
-            self.failed_passes.clear();
-        }
-        if pass.since_mistake < BREAKING_NOTES {
-            self.failed_passes.push(pass);
-        }
-        if self.failed_passes.len() == FAILED_PASSES {
-            let (earlier, later) = self.failed_passes.split_at(FAILED_PASSES / 2);
-            let reach = |passes: &[Pass]| passes.iter().map(|pass| pass.notes as f32).sum::<f32>();
-            let improving = reach(earlier) <= IMPROVING * reach(later);
-            let bars = self.failed_passes.iter().map(|pass| pass.bars);
-            let bars = bars.reduce(|a, b| BarRange {
-                first: a.first.min(b.first),
-                last: a.last.max(b.last),
-            });
-            self.failed_passes.remove(0);
-            if !improving {
-                self.notice(StruggleKind::Restarts, bars);
-            }
+        let shares: Vec<_> = failures.iter().map(|pass| pass.tally.share()).collect();
+        let bars = failures.iter().fold(pass.bars, |all, other| BarRange {
+            first: all.first.min(other.bars.first),
+            last: all.last.max(other.bars.last),
+        });
+        // Falling over in one place after another is only rough playing.
+        let again = |other: &&Pass| {
+            other.bars.first <= pass.bars.last && pass.bars.first <= other.bars.last
+        };
+        if 2 * failures.iter().filter(again).count() > failures.len() && !falls(&shares) {
+            self.notice(StruggleKind::Restarts, Some(bars));
         }
     }
 
@@ -280,9 +327,13 @@ impl StruggleWatch {
             self.spells.remove(0);
         }
         self.spells.extend(self.spell.take());
-        let (earlier, latest) = self.spells.split_at(self.spells.len().saturating_sub(FALLEN_SPELLS));
+        let (earlier, latest) = self
+            .spells
+            .split_at(self.spells.len().saturating_sub(FALLEN_SPELLS));
         let was_better = |spells| mean_share(spells) + FALLEN_BY <= mean_share(latest);
-        if latest.iter().all(|spell| spell.share() >= FALLEN_SHARE) && earlier.windows(FALLEN_SPELLS).any(was_better) {
+        if latest.iter().all(|spell| spell.share() >= FALLEN_SHARE)
+            && earlier.windows(FALLEN_SPELLS).any(was_better)
+        {
             self.notice(StruggleKind::FallingAccuracy, None);
         }
     }

@@ -1,0 +1,60 @@
+//! A run of failures at one thing.
+
+use crate::score::Micros;
+
+/// Tries further apart than this are not one run.
+const PATIENCE: Micros = Micros::from_millis(90_000);
+/// A run survives this many successes, since the follower may take a wrong note for a right one.
+const LUCKY_TRIES: usize = 1;
+/// Things are improving when the last tries have at most this share of the first ones' trouble.
+const IMPROVING: f32 = 0.85;
+/// Tries closer than this are a finger being drilled, and count as one.
+const HASTY: Micros = Micros::from_millis(1400);
+
+#[derive(Clone, Debug)]
+pub struct Trials<T> {
+    last: Option<Micros>,
+    failures: Vec<T>,
+    successes: usize,
+}
+
+impl<T> Default for Trials<T> {
+    fn default() -> Self {
+        Self {
+            last: None,
+            failures: Vec::new(),
+            successes: 0,
+        }
+    }
+}
+
+impl<T> Trials<T> {
+    /// Counts a try, which succeeded if `failure` is `None`. Returns the run's failures if this is
+    /// one, and there are `enough`. At most twice as many are kept.
+    pub fn add(&mut self, at: Micros, failure: Option<T>, enough: usize) -> Option<&[T]> {
+        if self.last.is_some_and(|last| at - last < HASTY) {
+            return None;
+        }
+        self.successes += usize::from(failure.is_none());
+        let lapsed = self
+            .last
+            .replace(at)
+            .is_some_and(|last| at - last > PATIENCE);
+        if lapsed || self.successes > LUCKY_TRIES || self.failures.is_empty() {
+            self.failures.clear();
+            self.successes = 0;
+        }
+        self.failures.push(failure?);
+        if self.failures.len() > 2 * enough {
+            self.failures.remove(0);
+        }
+        (self.failures.len() >= enough).then_some(&self.failures)
+    }
+}
+
+/// Whether `troubles` are clearly less in the later half than in the earlier.
+pub fn falls(troubles: &[f32]) -> bool {
+    let half = troubles.len() / 2;
+    let total = |troubles: &[f32]| troubles.iter().sum::<f32>();
+    total(&troubles[troubles.len() - half..]) <= IMPROVING * total(&troubles[..half])
+}
