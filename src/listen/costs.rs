@@ -77,6 +77,8 @@ const BREAK_SECONDS: f32 = 0.5;
 /// Besides, for somebody who is playing through, and after how many notes half of that is due.
 const PLAYING_THROUGH: f32 = 2.0;
 const THROUGH_NOTES: f32 = 40.0;
+/// The most by which a jump is less surprising when the notes of late have made no sense.
+const LOST: f32 = 8.0;
 /// A written silence is a chance to jump too, and counts for this share.
 const RESTING_SHARE: f32 = 0.39;
 /// Starting somewhere other than where expected.
@@ -156,6 +158,11 @@ pub fn jump(gap: f32, overdue: f32) -> f32 {
     let unbroken = 1.0 / (1.0 + (silence / BREAK_SECONDS).powi(2));
     let haste = JUMP_IN_HASTE / (1.0 + (gap / HASTE_SECONDS).powi(2));
     JUMP_AFTER_BREAK + (JUMP - JUMP_AFTER_BREAK) * unbroken + haste
+}
+
+/// How much less a jump costs after about `sloppiness` unwritten notes. One slip counts for little.
+pub fn lostness(sloppiness: f32) -> f32 {
+    LOST * sloppiness.powi(2) / (sloppiness.powi(2) + 9.0)
 }
 
 /// Jumping this many notes after the last jump, if there was one. Who has just gone back is

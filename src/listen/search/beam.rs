@@ -19,7 +19,7 @@ const HOME_BEAM: f32 = 42.0;
 const HOME_SPREAD: f32 = 8.0;
 /// This many rivals, within this cost of the best, for which the note cost no more than this.
 const RIVALS: usize = 300;
-const RIVAL_BEAM: f32 = 26.0;
+const RIVAL_BEAM: f32 = 30.0;
 const RIVAL_STEP: f32 = 23.0;
 
 #[derive(Clone, Debug, Default)]

@@ -26,6 +26,7 @@ impl Step<'_> {
                     costs::jump(self.gap, taken - expected)
                         + costs::perseverance(unbroken)
                         + reluctance
+                        - costs::lostness(path.sloppiness)
                 }
                 None => costs::START_ELSEWHERE,
             };

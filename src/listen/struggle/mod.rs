@@ -3,6 +3,8 @@
 //! Repetition and mistakes are both part of good practice. What counts here is failing in the same
 //! way again and again without getting better.
 
+mod accuracy;
+mod mashing;
 #[cfg(test)]
 mod tests;
 mod trials;
@@ -11,10 +13,13 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
+use accuracy::Accuracy;
+use mashing::Mashing;
 use trials::{Trials, falls};
 
+use super::chart::is_grace;
 use super::follower::Heard;
-use crate::score::{BarRange, Micros, Quarters, Score};
+use crate::score::{BarRange, Micros, Note, Quarters, Score};
 
 /// A bar is stuck when this many attempts at it have failedwithout getting better.
 const STUCK_ATTEMPTS: usize = 5;
@@ -25,28 +30,19 @@ const ATTEMPT_NOTES: u32 = 3;
 const PASSING_SHARE: f32 = 0.08;
 /// A new start may be this many notes earlier than the follower says, if it began with a mistake.
 const FALSE_START_NOTES: usize = 3;
+/// A key that comes back quicker than this is part of an ornament.
+const ORNAMENT_SECONDS: f64 = 0.25;
+/// A note less far behind than this is only late.
+const SHORTEST_LOOP: Quarters = Quarters::ONE;
+/// A pass of no more notes than this fails by any mistake. Its bar may be one of several that are
+/// alike, among which the follower wavers.
+const SHORT_PASS_NOTES: u32 = 16;
 /// Attempts at this many bars are open at once.
 const OPEN_BARS: usize = 3;
 /// The same for passes that break off at a mistake.
 const FAILED_PASSES: usize = 5;
 /// A pass breaks off at a mistake if there is one among its last so many notes.
 const BREAKING_NOTES: usize = 3;
-/// Accuracy is measured over spells of at least this many notes and this long, so that one fluffed
-/// run, however many notes it has, is only one spell.
-const SPELL_NOTES: u32 = 16;
-const SPELL_TIME: Micros = Micros::from_millis(8000);
-/// It has fallen when this many spells on end have this share of mistakes, and this much more than
-/// as many earlier ones among those remembered.
-const FALLEN_SPELLS: usize = 4;
-const FALLEN_SHARE: f32 = 0.17;
-const FALLEN_BY: f32 = 0.15;
-const REMEMBERED_SPELLS: usize = 32;
-/// Mashing is this many blows of a fist or palm within this time.
-const MASHED_BLOWS: usize = 3;
-const MASHING_TIME: Micros = Micros::from_millis(6000);
-/// A blow is this many keys at once, each within a tone of the next, half of them not written.
-const BLOW_KEYS: usize = 4;
-const BLOW_TIME: Micros = Micros::from_millis(60);
 /// The follower may take back its view of the last notes, so they wait this long to be counted.
 const UNSETTLED_NOTES: usize = 12;
 /// Having spoken, the watch keeps quiet for this long, and each time this many times longer: who
@@ -73,9 +69,12 @@ pub struct Struggle {
 struct Press {
     at: Micros,
     key: u8,
+    position: Quarters,
     bar: u32,
     /// Index into the score's notes.
     note: Option<usize>,
+    /// The bar of a note that the same hand left out just before.
+    skipped: Option<u32>,
     mistake: bool,
 }
 
@@ -106,10 +105,6 @@ impl Tally {
     }
 }
 
-fn mean_share(tallies: &[Tally]) -> f32 {
-    tallies.iter().map(Tally::share).sum::<f32>() / tallies.len() as f32
-}
-
 /// Playing from one start or jump to the next.
 #[derive(Clone, Copy, Debug)]
 struct Pass {
@@ -127,13 +122,11 @@ pub struct StruggleWatch {
     /// By bar, the share of mistakes in its latest attempts.
     bars: FxHashMap<u32, Trials<f32>>,
     /// The last few written notes of this pass.
-    matched: VecDeque<usize>,
+    matched: VecDeque<Press>,
     pass: Option<Pass>,
     passes: Trials<Pass>,
-    spell: Option<Tally>,
-    spells: Vec<Tally>,
-    chord: Vec<Press>,
-    blows: VecDeque<Micros>,
+    accuracy: Accuracy,
+    mashing: Mashing,
     noticed: Option<Struggle>,
     /// When it last spoke, and how long it keeps quiet after that.
     quiet: Option<(Micros, Micros)>,
@@ -155,13 +148,19 @@ impl StruggleWatch {
         let press = Press {
             at,
             key,
+            position: heard.position,
             bar: score.bar_at(heard.position),
             note: heard.note,
+            skipped: self.skipped(score, heard),
             mistake: heard.note.is_none() && !heard.excused,
         };
-        self.watch_for_blows(press);
+        if self.mashing.begins_with(press) {
+            self.notice(StruggleKind::Mashing, None);
+        }
         if heard.jumped {
             self.start_again(score, at, heard);
+        } else if self.has_gone_round(heard) {
+            self.end_pass();
         }
         self.unsettled.push_back(press);
         if self.unsettled.len() > UNSETTLED_NOTES
@@ -172,10 +171,16 @@ impl StruggleWatch {
         self.speak(at)
     }
 
-    /// Call it when a take or a loop pass ends, which may itself complete a struggle.
+    /// Call it when a take ends, which may itself complete a struggle.
     pub fn take_ended(&mut self, at: Micros) -> Option<Struggle> {
         self.end_pass();
         self.speak(at)
+    }
+
+    /// Going round a loop that was set is no jump to the follower, but is another attempt.
+    fn has_gone_round(&self, heard: &Heard) -> bool {
+        let mut last = self.unsettled.iter().rev().take(2);
+        last.len() == 2 && last.all(|press| press.position >= heard.position + SHORTEST_LOOP)
     }
 
     /// Ends the pass, and judges afresh the notes that turn out to belong to the next.
@@ -188,17 +193,33 @@ impl StruggleWatch {
         let starts = latest.saturating_sub(FALSE_START_NOTES).max(1)..=latest;
         let first = starts
             .max_by_key(silence_before)
+            .filter(|first| silence_before(first) > silence_before(&latest) * 3 / 2)
             .filter(|&first| presses.range(first..latest).any(|press| press.mistake));
         let mut moved = self.unsettled.split_off(first.unwrap_or(latest));
         self.end_pass();
         let reached = score.notes_between(heard.position, heard.position + Quarters(1));
-        let passed = &score.notes[reached.start.saturating_sub(moved.len())..reached.end];
+        let passed = &score.notes[reached.start.saturating_sub(2 * moved.len())..reached.end];
         for press in &mut moved {
             let written = passed.iter().rfind(|note| note.key() == press.key);
-            (press.note, press.mistake) = (None, written.is_none());
-            press.bar = score.bar_at(written.map_or(heard.position, |note| note.onset));
+            (press.note, press.skipped) = (None, None);
+            press.mistake = written.is_none();
+            press.position = written.map_or(heard.position, |note| note.onset);
+            press.bar = score.bar_at(press.position);
         }
         self.unsettled = moved;
+    }
+
+    fn skipped(&self, score: &Score, heard: &Heard) -> Option<u32> {
+        let note = |index: Option<usize>| score.notes.get(index?);
+        let (last, this) = (note(self.unsettled.back()?.note)?, note(heard.note)?);
+        let mut between = score.notes[score.notes_between(last.onset, this.onset)].iter();
+        let played = |other: &Note| {
+            self.unsettled
+                .iter()
+                .any(|press| note(press.note) == Some(other))
+        };
+        let skipped = between.rfind(|other| other.hand == this.hand && !is_grace(other))?;
+        (!heard.jumped && !played(skipped)).then(|| score.bar_at(skipped.onset))
     }
 
     fn notice(&mut self, kind: StruggleKind, bars: Option<BarRange>) {
@@ -222,10 +243,13 @@ impl StruggleWatch {
 
     fn count(&mut self, mut press: Press) {
         // Of two presses that were taken for one written note, one was a mistake.
-        if let Some(note) = press.note {
-            press.mistake = self.matched.contains(&note);
+        if press.note.is_some() {
+            let doubles = |other: &Press| {
+                other.note == press.note && (press.at - other.at).as_seconds() >= ORNAMENT_SECONDS
+            };
+            press.mistake = self.matched.iter().any(doubles);
             self.matched.truncate(UNSETTLED_NOTES);
-            self.matched.push_front(note);
+            self.matched.push_front(press);
         }
         let attempt = self
             .attempts
@@ -256,7 +280,9 @@ impl StruggleWatch {
         } else {
             pass.since_mistake.saturating_add(1)
         };
-        self.watch_accuracy(press);
+        if self.accuracy.falls_with(press) {
+            self.notice(StruggleKind::FallingAccuracy, None);
+        }
     }
 
     /// It has failed if more than the `allowed` share of its notes were mistakes.
@@ -272,7 +298,7 @@ impl StruggleWatch {
         let trials = self.bars.entry(bar).or_default();
         if trials
             .add(attempt.at, failure, STUCK_ATTEMPTS)
-            .is_some_and(|shares| !falls(shares))
+            .is_some_and(|shares| !falls(shares, STUCK_ATTEMPTS))
         {
             self.notice(
                 StruggleKind::StuckBar,
@@ -285,6 +311,12 @@ impl StruggleWatch {
     }
 
     fn end_pass(&mut self) {
+        // Who skips a note and at once breaks off has played a wrong one that is also the next.
+        if let Some(last) = self.unsettled.back_mut()
+            && let Some(bar) = last.skipped
+        {
+            (last.bar, last.note, last.mistake) = (bar, None, true);
+        }
         while let Some(press) = self.unsettled.pop_front() {
             self.count(press);
         }
@@ -299,64 +331,38 @@ impl StruggleWatch {
         else {
             return;
         };
-        let failure = (pass.since_mistake < BREAKING_NOTES).then_some(pass);
+        let is_short = |pass: &Pass| pass.tally.notes <= SHORT_PASS_NOTES;
+        let failure = (pass.since_mistake < BREAKING_NOTES
+            || (is_short(&pass) && pass.tally.mistakes > 0))
+            .then_some(pass);
         let Some(failures) = self.passes.add(pass.tally.at, failure, FAILED_PASSES) else {
             return;
         };
-        let shares: Vec<_> = failures.iter().map(|pass| pass.tally.share()).collect();
-        let bars = failures.iter().fold(pass.bars, |all, other| BarRange {
+        let mistakes: Vec<_> = failures
+            .iter()
+            .map(|pass| pass.tally.mistakes as f32)
+            .collect();
+        let (earlier, later) = failures.split_at(failures.len() - 2);
+        let gets_further = later
+            .iter()
+            .all(|pass| earlier.iter().all(|other| pass.bars.last > other.bars.last));
+        let near = failures
+            .iter()
+            .filter(|other| other.bars.first.abs_diff(pass.bars.first) <= 1);
+        let bars = near.fold(pass.bars, |all, other| BarRange {
             first: all.first.min(other.bars.first),
             last: all.last.max(other.bars.last),
         });
         // Falling over in one place after another is only rough playing.
         let again = |other: &&Pass| {
-            other.bars.first <= pass.bars.last && pass.bars.first <= other.bars.last
+            is_short(other)
+                || (other.bars.first <= pass.bars.last && pass.bars.first <= other.bars.last)
         };
-        if 2 * failures.iter().filter(again).count() > failures.len() && !falls(&shares) {
-            self.notice(StruggleKind::Restarts, Some(bars));
-        }
-    }
-
-    fn watch_accuracy(&mut self, press: Press) {
-        let spell = self.spell.get_or_insert(Tally::from(press.at));
-        spell.add(press);
-        if spell.notes < SPELL_NOTES || press.at - spell.at < SPELL_TIME {
-            return;
-        }
-        if self.spells.len() == REMEMBERED_SPELLS {
-            self.spells.remove(0);
-        }
-        self.spells.extend(self.spell.take());
-        let (earlier, latest) = self
-            .spells
-            .split_at(self.spells.len().saturating_sub(FALLEN_SPELLS));
-        let was_better = |spells| mean_share(spells) + FALLEN_BY <= mean_share(latest);
-        if latest.iter().all(|spell| spell.share() >= FALLEN_SHARE)
-            && earlier.windows(FALLEN_SPELLS).any(was_better)
+        if 2 * failures.iter().filter(again).count() > failures.len()
+            && !gets_further
+            && !falls(&mistakes, FAILED_PASSES)
         {
-            self.notice(StruggleKind::FallingAccuracy, None);
-        }
-    }
-
-    fn watch_for_blows(&mut self, press: Press) {
-        self.chord
-            .retain(|other| press.at - other.at <= BLOW_TIME && other.key != press.key);
-        self.chord.push(press);
-        self.chord.sort_by_key(|press| press.key);
-        let is_blow = |cluster: &[Press]| {
-            cluster.len() >= BLOW_KEYS
-                && 2 * cluster.iter().filter(|press| press.mistake).count() >= cluster.len()
-        };
-        let fresh = self
-            .blows
-            .back()
-            .is_none_or(|&last| press.at - last > BLOW_TIME * 2);
-        if fresh && self.chord.chunk_by(|a, b| b.key - a.key <= 2).any(is_blow) {
-            self.blows.retain(|&blow| press.at - blow <= MASHING_TIME);
-            self.blows.push_back(press.at);
-            if self.blows.len() >= MASHED_BLOWS {
-                self.notice(StruggleKind::Mashing, None);
-            }
+            self.notice(StruggleKind::Restarts, Some(bars));
         }
     }
 }

@@ -44,6 +44,29 @@ fn six_misses_of_one_bar_name_it_whichever_note_is_wrong() {
 }
 
 #[test]
+fn a_loop_that_was_set_is_watched_though_nobody_jumps() {
+    let score = piece();
+    let watched = |wrong: Option<usize>| {
+        let mut watch = StruggleWatch::new();
+        let mut notes = (14..21).cycle().take(7 * 7).zip(0..);
+        notes.find_map(|(index, step)| {
+            let note = score.notes[index];
+            let heard = Heard {
+                position: note.onset,
+                note: Some(index).filter(|_| wrong != Some(index)),
+                ..Heard::default()
+            };
+            watch.observe(&score, Micros::from_millis(400 * step), note.key(), &heard)
+        })
+    };
+    assert_eq!(watched(None), None);
+    assert_eq!(
+        watched(Some(17)).map(|struggle| struggle.kind),
+        Some(StruggleKind::StuckBar)
+    );
+}
+
+#[test]
 fn clean_or_improving_repetition_is_good_practice() {
     assert_eq!(kinds(vec![third_bar(&[]); 20]), []);
     let slips = [3, 3, 2, 2, 1, 1, 0, 1, 0];

@@ -7,7 +7,9 @@ const PATIENCE: Micros = Micros::from_millis(90_000);
 /// A run survives this many successes, since the follower may take a wrong note for a right one.
 const LUCKY_TRIES: usize = 1;
 /// Things are improving when the last tries have at most this share of the first ones' trouble.
-const IMPROVING: f32 = 0.85;
+const IMPROVING: f32 = 0.7;
+/// The same while there are only just enough tries to tell.
+const MAYBE_IMPROVING: f32 = 0.9;
 /// Tries closer than this are a finger being drilled, and count as one.
 const HASTY: Micros = Micros::from_millis(1400);
 
@@ -53,8 +55,13 @@ impl<T> Trials<T> {
 }
 
 /// Whether `troubles` are clearly less in the later half than in the earlier.
-pub fn falls(troubles: &[f32]) -> bool {
+pub fn falls(troubles: &[f32], enough: usize) -> bool {
+    let share = if troubles.len() > enough {
+        IMPROVING
+    } else {
+        MAYBE_IMPROVING
+    };
     let half = troubles.len() / 2;
     let total = |troubles: &[f32]| troubles.iter().sum::<f32>();
-    total(&troubles[troubles.len() - half..]) <= IMPROVING * total(&troubles[..half])
+    total(&troubles[troubles.len() - half..]) <= share * total(&troubles[..half])
 }
