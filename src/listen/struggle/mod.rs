@@ -68,6 +68,8 @@ pub struct Struggle {
 #[derive(Clone, Copy, Debug)]
 struct Press {
     at: Micros,
+    /// Since the press before.
+    silence: Micros,
     key: u8,
     position: Quarters,
     bar: u32,
@@ -123,6 +125,9 @@ pub struct StruggleWatch {
     bars: FxHashMap<u32, Trials<f32>>,
     /// The last few written notes of this pass.
     matched: VecDeque<Press>,
+    last_press: Option<Micros>,
+    /// Where this pass began.
+    top: Option<Quarters>,
     pass: Option<Pass>,
     passes: Trials<Pass>,
     accuracy: Accuracy,
@@ -147,6 +152,7 @@ impl StruggleWatch {
     ) -> Option<Struggle> {
         let press = Press {
             at,
+            silence: self.last_press.map_or(Micros::ZERO, |last| at - last),
             key,
             position: heard.position,
             bar: score.bar_at(heard.position),
@@ -158,10 +164,12 @@ impl StruggleWatch {
             self.notice(StruggleKind::Mashing, None);
         }
         if heard.jumped {
-            self.start_again(score, at, heard);
+            self.start_again(score, press, heard);
         } else if self.has_gone_round(heard) {
             self.end_pass();
         }
+        self.last_press = Some(at);
+        self.top.get_or_insert(heard.position);
         self.unsettled.push_back(press);
         if self.unsettled.len() > UNSETTLED_NOTES
             && let Some(settled) = self.unsettled.pop_front()
@@ -180,17 +188,17 @@ impl StruggleWatch {
     /// Going round a loop that was set is no jump to the follower, but is another attempt.
     fn has_gone_round(&self, heard: &Heard) -> bool {
         let mut last = self.unsettled.iter().rev().take(2);
-        last.len() == 2 && last.all(|press| press.position >= heard.position + SHORTEST_LOOP)
+        self.top.is_some_and(|top| heard.position <= top)
+            && last.len() == 2
+            && last.all(|press| press.position >= heard.position + SHORTEST_LOOP)
     }
 
     /// Ends the pass, and judges afresh the notes that turn out to belong to the next.
-    fn start_again(&mut self, score: &Score, at: Micros, heard: &Heard) {
+    fn start_again(&mut self, score: &Score, press: Press, heard: &Heard) {
         let presses = &self.unsettled;
         let latest = presses.len().saturating_sub(heard.misjudged as usize);
-        let silence_before = |&index: &usize| {
-            presses.get(index).map_or(at, |press| press.at) - presses[index - 1].at
-        };
-        let starts = latest.saturating_sub(FALSE_START_NOTES).max(1)..=latest;
+        let silence_before = |&index: &usize| presses.get(index).unwrap_or(&press).silence;
+        let starts = latest.saturating_sub(FALSE_START_NOTES)..=latest;
         let first = starts
             .max_by_key(silence_before)
             .filter(|first| silence_before(first) > silence_before(&latest) * 3 / 2)
@@ -324,6 +332,7 @@ impl StruggleWatch {
             self.end_attempt(bar, 0.0);
         }
         self.matched.clear();
+        self.top = None;
         let Some(pass) = self
             .pass
             .take()

@@ -10,6 +10,8 @@ const LUCKY_TRIES: usize = 1;
 const IMPROVING: f32 = 0.7;
 /// The same while there are only just enough tries to tell.
 const MAYBE_IMPROVING: f32 = 0.9;
+/// Or when the very last has at most this share of the worst one's.
+const BREAKTHROUGH: f32 = 0.5;
 /// Tries closer than this are a finger being drilled, and count as one.
 const HASTY: Micros = Micros::from_millis(1400);
 
@@ -63,5 +65,9 @@ pub fn falls(troubles: &[f32], enough: usize) -> bool {
     };
     let half = troubles.len() / 2;
     let total = |troubles: &[f32]| troubles.iter().sum::<f32>();
+    let worst = troubles.iter().copied().fold(0.0, f32::max);
     total(&troubles[troubles.len() - half..]) <= share * total(&troubles[..half])
+        || troubles
+            .last()
+            .is_some_and(|&last| last <= BREAKTHROUGH * worst)
 }
