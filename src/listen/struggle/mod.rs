@@ -31,7 +31,7 @@ const PASSING_SHARE: f32 = 0.08;
 /// A new start may be this many notes earlier than the follower says, if it began with a mistake.
 const FALSE_START_NOTES: usize = 3;
 /// A key that comes back quicker than this is part of an ornament.
-const ORNAMENT_SECONDS: f64 = 0.25;
+const ORNAMENT_SECONDS: f64 = 0.45;
 /// A note less far behind than this is only late.
 const SHORTEST_LOOP: Quarters = Quarters::ONE;
 /// A pass of no more notes than this fails by any mistake. Its bar may be one of several that are
