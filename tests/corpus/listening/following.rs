@@ -104,7 +104,7 @@ fn follows_and_aligns_labelled_takes() {
             |take| take.is_concert() && take.has_peers,
             [99.2, 99.6, 80.0],
         ),
-        ("concert, all", Take::is_concert, [98.0, 99.0, 80.0]),
+        ("concert, all", Take::is_concert, [99.2, 99.5, 80.0]),
     ];
     let mut short = Vec::new();
     for (name, belongs, bars) in groups {

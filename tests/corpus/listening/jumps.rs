@@ -223,7 +223,7 @@ fn catches_up_after_jumps() {
     let [all, held_out] = [0, 1]
         .map(|part| [0, 1, 2].map(|kind| mean(means.iter().map(|figures| figures[part][kind]))));
     println!("the four kinds of jump: {all:.2?}, held out {held_out:.2?}");
-    assert!(all[1] <= 6.0 && all[2] <= 3.5);
+    assert!(all[1] <= 5.0 && all[2] <= 3.5);
 }
 
 /// The matched notes of one hand, with their true onsets.

@@ -210,6 +210,6 @@ fn names_the_piece_or_says_that_it_is_unknown() {
         )
     });
     assert!(found[0] >= 90.0 && found[1] >= 97.0 && whole >= 99.0);
-    assert!(varied.iter().all(|share| *share >= 80.0));
+    assert!(varied.iter().all(|share| *share >= 90.0));
     assert!(claimed[1] < 2.0 && claimed[2] < 2.0);
 }

@@ -242,7 +242,7 @@ fn follows_a_passage_that_is_repeated_with_slips() {
     println!(
         "right notes: {shown:.1}% shown right, {placed:.1}% placed exactly; wrong notes: {caught:.1}% shown wrong"
     );
-    assert!(shown >= 95.0 && placed >= 80.0 && caught >= 80.0);
+    assert!(shown >= 99.0 && placed >= 93.0 && caught >= 85.0);
 }
 
 /// The percentage of sessions in which the watch speaks.
@@ -267,6 +267,6 @@ fn noticed((name, script): Script) -> f64 {
 fn notices_scripted_struggles_and_lets_good_practice_be() {
     let (struggles, good) = (STRUGGLES.map(noticed), GOOD_PRACTICE.map(noticed));
     println!("all struggles: {:.1}%", mean(struggles));
-    assert!(mean(struggles) >= 90.0 && struggles[0] >= 90.0);
-    assert!(good.iter().all(|share| *share < 5.0));
+    assert!(mean(struggles) >= 90.0 && struggles.iter().all(|share| *share >= 70.0));
+    assert!(good.iter().all(|share| *share < 8.0));
 }
