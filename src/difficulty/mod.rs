@@ -3,6 +3,7 @@
 //! [`Features`] measures a score or a recording in plain Rust, and a [`Model`] turns batches of them
 //! into grades. `models/README.md` describes the design and `docs/grading.md` has the figures.
 
+mod archive;
 mod error;
 pub mod evaluation;
 mod explain;
@@ -10,9 +11,14 @@ mod features;
 mod model;
 mod network;
 mod norms;
+pub mod paper;
+mod reasons;
 mod scaling;
+#[cfg(test)]
+mod tests;
 pub mod training;
 
 pub use error::{GradeError, ModelError};
 pub use features::Features;
 pub use model::{Model, model_version};
+#[path = "../../examples/scratch/mod.rs"] pub mod scratch; // SCRATCH

@@ -7,7 +7,8 @@ use tch::{Kind, Tensor};
 
 use super::explain::{self, Evidence};
 use super::features::{Features, PASSAGE_WIDTH, PASSAGES, PIECE_WIDTH};
-use super::network::{Archive, Inputs, Network, STATE_WIDTH, use_one_thread, values};
+use super::archive::Archive;
+use super::network::{Inputs, Network, Scale, STATE_WIDTH, use_one_thread, values};
 use super::norms::Norms;
 use super::scaling::Scaling;
 use super::{GradeError, ModelError};
@@ -16,7 +17,7 @@ use crate::score::{Grade, Performance, Score};
 const WEIGHTS: &[u8] = include_bytes!("../../models/difficulty.ot");
 /// Pieces in one pass of the network. More are no faster, and take more memory.
 const BATCH: usize = 64;
-pub(super) const TOP_LEVEL: f32 = 10.0;
+
 
 /// Names the built-in model. New features need new weights, so this changes with either.
 pub fn model_version() -> &'static str {
@@ -62,7 +63,7 @@ impl Model {
         }
     }
 
-    fn tensors(&self) -> (Scaling, Network) {
+    pub(super) fn tensors(&self) -> (Scaling, Network) {
         use_one_thread();
         self.tensors
             .lock()
@@ -91,8 +92,8 @@ impl Model {
         for batch in pieces.chunks(BATCH) {
             let difficulty = network
                 .forward(&scaling.apply(&Inputs::raw(batch)))
-                .difficulty();
-            levels.extend(values(&difficulty.clamp(0.0, f64::from(TOP_LEVEL)))?);
+                .difficulty(Scale::Syllabus);
+            levels.extend(values(&difficulty)?.into_iter().map(explain::level_of));
         }
         Ok(levels)
     }
@@ -105,7 +106,7 @@ impl Model {
                 .apply(&Inputs::raw(batch))
                 .map(|x| x.set_requires_grad(true));
             let outputs = network.forward(&inputs);
-            let difficulty = outputs.difficulty();
+            let difficulty = outputs.difficulty(Scale::Syllabus);
             // Pieces do not affect one another, so the slope of the sum is each one's own.
             let total = [difficulty.sum(Kind::Float)];
             let slopes =
@@ -114,10 +115,12 @@ impl Model {
             let (piece, piece_slopes) = (values(&inputs.piece)?, values(&slopes[0])?);
             let (passages, passage_slopes) = (values(&inputs.passages)?, values(&slopes[1])?);
             let (local, state) = (values(&outputs.local)?, values(&outputs.state)?);
+            let henle = values(&outputs.difficulty(Scale::Henle))?;
             for (index, difficulty) in values(&difficulty)?.into_iter().enumerate() {
                 let row = |width: usize| index * width..(index + 1) * width;
                 let evidence = Evidence {
                     difficulty,
+                    henle_difficulty: henle[index],
                     piece: &piece[row(PIECE_WIDTH)],
                     piece_slopes: &piece_slopes[row(PIECE_WIDTH)],
                     passages: &passages[row(PASSAGES * PASSAGE_WIDTH)],

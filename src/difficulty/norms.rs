@@ -5,7 +5,8 @@ use tch::Tensor;
 
 use super::ModelError;
 use super::features::{PIECE_WIDTH, topics};
-use super::network::{Archive, values};
+use super::archive::Archive;
+use super::network::{values};
 use crate::score::{Class, Demand};
 
 /// Whole difficulties from 0 that have a row of norms. The hardest music lies past level 10.
@@ -79,7 +80,8 @@ impl Norms {
     pub fn demands(&self, descriptors: &[f32], difficulty: f32) -> [f32; Demand::COUNT] {
         let mut demands = [0.0; Demand::COUNT];
         for (topic, excess) in topics().iter().zip(self.excess(descriptors, difficulty)) {
-            demands[topic.demand as usize] += excess / self.demand_spreads[topic.demand as usize];
+            let demand = topic.skill.demand() as usize;
+            demands[demand] += excess / self.demand_spreads[demand];
         }
         demands
     }

@@ -4,11 +4,12 @@ use tch::{Kind, Tensor};
 
 use super::ModelError;
 use super::features::{PASSAGE_WIDTH, PIECE_WIDTH};
-use super::network::{Archive, Inputs};
+use super::archive::Archive;
+use super::network::{Inputs};
 
 /// The logarithm is linear below this share of a descriptor's mean, so that one stray note in a
 /// piece that has none of its kind changes little.
-const KNEE: f64 = 0.15;
+const KNEE: f64 = 0.5;
 /// Standard deviations. Music far outside the corpus is treated as being at its edge.
 const FURTHEST: f64 = 5.0;
 
@@ -23,7 +24,7 @@ impl Clone for Scaling {
 
 impl Scaling {
     pub fn fitted_to(raw: &Inputs) -> Self {
-        let knees = raw.piece.mean_dim(0, false, Kind::Float) * KNEE + 1e-4;
+        let knees = raw.piece.mean_dim(0, false, Kind::Float) * super::scratch::k("knee",KNEE) + 1e-4;
         let (spreads, means) = (&raw.piece / &knees).log1p().std_mean_dim(0, false, false);
         Self(Tensor::stack(&[knees, means, spreads + 1e-3], 0))
     }

@@ -3,7 +3,7 @@
 use super::Verdict;
 use super::metrics::mean;
 use crate::difficulty::norms::passed;
-use crate::difficulty::training::{Sample, label_starts};
+use crate::difficulty::training::{Sample, class_starts, henle_starts};
 
 pub struct NoteCounter {
     henle_starts: Vec<f32>,
@@ -20,7 +20,7 @@ fn size(sample: &Sample) -> f32 {
 impl NoteCounter {
     pub fn fitted_to(samples: &[&Sample]) -> Self {
         let sizes: Vec<f32> = samples.iter().map(|sample| size(sample)).collect();
-        let (henle_starts, class_starts) = label_starts(samples, &sizes);
+        
         let labelled = samples
             .iter()
             .filter_map(|s| Some((size(s), s.entry.labels.syllabus?)));
@@ -29,8 +29,8 @@ impl NoteCounter {
         let slope = mean(labelled.clone().map(|point| (point.0 - x) * (point.1 - y)))
             / mean(labelled.map(|point| (point.0 - x).powi(2)));
         Self {
-            henle_starts,
-            class_starts,
+            henle_starts: henle_starts(samples, &sizes),
+            class_starts: class_starts(samples, &sizes),
             slope,
             intercept: y - slope * x,
         }

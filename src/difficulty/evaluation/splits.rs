@@ -21,11 +21,27 @@ pub enum Part {
 }
 
 #[derive(Deserialize)]
-pub struct SplitRow {
-    pub id: String,
-    pub fold: usize,
+struct SplitRow {
+    id: String,
+    fold: usize,
     #[serde(default)]
-    pub role: String,
+    role: String,
+}
+
+/// A benchmark's table of splits.
+pub struct Splits(Vec<SplitRow>);
+
+impl Splits {
+    pub fn read(corpus: &Path, name: &str) -> Result<Self, ModelError> {
+        table(corpus, name).map(Self)
+    }
+
+    /// `role` is empty in a table that is a plain partition.
+    pub fn ids(&self, fold: usize, role: &str) -> HashSet<&str> {
+        let rows = self.0.iter();
+        let chosen = rows.filter(|row| row.fold == fold && row.role == role);
+        chosen.map(|row| row.id.as_str()).collect()
+    }
 }
 
 /// One training. It holds out a Mikrokosmos split, and a split of either CIPI or the syllabus:
@@ -43,14 +59,11 @@ pub fn rounds<'a>(
     samples: &'a [Sample],
     part: Part,
 ) -> Result<Vec<Round<'a>>, ModelError> {
-    let cipi: Vec<SplitRow> = table(corpus, "graded/splits_cipi.csv")?;
-    let mikrokosmos: Vec<SplitRow> = table(corpus, "graded/splits_mikrokosmos.csv")?;
-    let syllabus: Vec<SplitRow> = table(corpus, "repertoire/splits_syllabus.csv")?;
-    let select = |rows: &[SplitRow], fold: usize, role: &str| -> Vec<&'a Sample> {
-        let chosen = rows
-            .iter()
-            .filter(|row| row.fold == fold && row.role == role);
-        let ids: HashSet<&str> = chosen.map(|row| row.id.as_str()).collect();
+    let cipi = Splits::read(corpus, "graded/splits_cipi.csv")?;
+    let mikrokosmos = Splits::read(corpus, "graded/splits_mikrokosmos.csv")?;
+    let syllabus = Splits::read(corpus, "repertoire/splits_syllabus.csv")?;
+    let select = |splits: &Splits, fold: usize, role: &str| -> Vec<&'a Sample> {
+        let ids = splits.ids(fold, role);
         samples
             .iter()
             .filter(|s| ids.contains(s.entry.id.as_str()))

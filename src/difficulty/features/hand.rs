@@ -3,20 +3,24 @@
 use strum::{EnumCount, VariantArray};
 
 use super::moments::Keys;
-use crate::score::Demand;
+use super::topic::Skill;
 
 /// Strokes that make up "just now" for a hand.
 const RECENT: usize = 8;
 /// Semitones under five fingers, and within an open hand.
 const REACHES: [f32; 2] = [7.0, 12.0];
 /// Seconds. Anything quicker is a spread chord or an ornament, and anything slower is a rest.
-const GAPS: (f32, f32) = (0.07, 2.0);
+const GAPS: (f32, f32) = (0.07, 5.0);
 
 /// One thing measured at every stroke of a hand. None is negative.
 #[derive(Clone, Copy, Debug, EnumCount, VariantArray)]
 pub enum HandMeasure {
     Rate,
     Rush,
+    Flying,
+    Running,
+    Walking,
+    Moving,
     Scales,
     Repetition,
     Turning,
@@ -34,7 +38,9 @@ pub enum HandMeasure {
     QuickShifts,
     Compass,
     HeldVoice,
+    
     RhythmChange,
+    SharpRhythm,
     BlackKeys,
     KeysInUse,
     Irregularity,
@@ -42,18 +48,20 @@ pub enum HandMeasure {
 }
 
 impl HandMeasure {
-    pub fn demand(self) -> Demand {
-        use HandMeasure::*;
-        match self {
-            Rate | Rush | Scales | Repetition | Turning => Demand::Speed,
-            ChordSize | FullChords | Span | Octaves | QuickChords | ShapeChange => Demand::Chords,
-            Movement | Leaps | WideLeaps | QuickLeaps | Shifts | QuickShifts | Compass => {
-                Demand::Leaps
-            }
-            HeldVoice => Demand::Independence,
-            RhythmChange => Demand::Rhythm,
-            BlackKeys | KeysInUse | Irregularity | Semitones => Demand::Reading,
-        }
+    pub fn skill(self) -> Skill {
+use HandMeasure::*;
+match self {
+Rate | Walking | Moving | Repetition | Turning => Skill::Pace,
+Rush | Flying | Running | Scales => Skill::Runs,
+ChordSize | FullChords | Span | QuickChords | ShapeChange => Skill::Chords,
+Octaves => Skill::Stretches,
+Movement | Leaps | WideLeaps | QuickLeaps | QuickShifts => Skill::Leaps,
+Shifts | Compass => Skill::Shifts,
+HeldVoice => Skill::Voices,
+RhythmChange | SharpRhythm => Skill::Rhythms,
+BlackKeys | Semitones => Skill::Accidentals,
+KeysInUse | Irregularity => Skill::Material,
+}
     }
 }
 
@@ -65,6 +73,8 @@ pub struct Stroke {
     pub gap: f32,
     /// Semitones up from the last stroke.
     pub step: f32,
+    /// The last two gaps were alike.
+    pub is_even: bool,
 }
 
 /// Follows one hand through a piece.
@@ -84,11 +94,13 @@ impl HandTrack {
     }
 
     pub fn strike(&mut self, keys: Keys, onset: f64, until: f64) -> [f32; HandMeasure::COUNT] {
+        // The first stroke is taken to follow one like itself.
         let first = Stroke {
             keys,
-            onset: f64::MIN,
-            gap: GAPS.1,
+            onset: onset - (until - onset),
+            gap: ((until - onset) as f32).clamp(GAPS.0, GAPS.1),
             step: 0.0,
+            is_even: false,
         };
         let last = *self.last().unwrap_or(&first);
         let gap = ((onset - last.onset) as f32).clamp(GAPS.0, GAPS.1);
@@ -108,16 +120,18 @@ impl HandTrack {
         });
         // Legato playing overlaps notes a little; a second voice lasts well into the next note.
         let holds = self.held_until > onset + f64::from(0.7 * gap.max(0.12));
-        let rhythm_change = if self.played < 2 {
-            0.0
-        } else {
-            change_of_pace(gap, last.gap)
-        };
+        let last_gap = if self.played < 2 { gap } else { last.gap };
+        let quicker_than = |seconds: f32| (2.0 * (seconds / gap - 0.75)).clamp(0.0, 1.0);
+        
         let follows_pattern = earlier.iter().any(|old| old.step == step);
 
         let measure = |which| match which {
             HandMeasure::Rate => rate,
             HandMeasure::Rush => (rate - 5.0).max(0.0),
+            HandMeasure::Flying => quicker_than(0.11),
+            HandMeasure::Running => quicker_than(0.2),
+            HandMeasure::Walking => quicker_than(0.38),
+            HandMeasure::Moving => quicker_than(0.75),
             HandMeasure::Scales => rate * f32::from(moved <= 2.0 && step * last.step > 0.0),
             HandMeasure::Repetition => rate * f32::from(keys.0 & last.keys.0 != 0),
             HandMeasure::Turning => rate * f32::from(step * last.step < 0.0),
@@ -135,7 +149,9 @@ impl HandTrack {
             HandMeasure::QuickShifts => wide_shift / gap,
             HandMeasure::Compass => in_use.span().min(36.0),
             HandMeasure::HeldVoice => f32::from(holds),
-            HandMeasure::RhythmChange => rhythm_change,
+            
+            HandMeasure::RhythmChange => change_of_pace(gap, last_gap),
+            HandMeasure::SharpRhythm => (gap.max(last_gap) / gap.min(last_gap) - 2.2).clamp(0.0, 1.0),
             HandMeasure::BlackKeys => Keys(keys.0 & Keys::BLACK.0).count() / size,
             HandMeasure::KeysInUse => in_use.count(),
             HandMeasure::Irregularity => f32::from(!follows_pattern),
@@ -149,6 +165,7 @@ impl HandTrack {
             onset,
             gap,
             step,
+            is_even: change_of_pace(gap, last_gap) == 0.0,
         };
         self.played += 1;
         self.held_until = self.held_until.max(until);

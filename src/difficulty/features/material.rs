@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use strum::{EnumCount, VariantArray};
 
 use super::moments::Keys;
-use crate::score::Demand;
+use super::topic::Skill;
 
 /// One thing measured over all the new strokes of a hand, or of both. None is negative.
 #[derive(Clone, Copy, Debug, EnumCount, VariantArray)]
@@ -20,21 +20,26 @@ pub enum MaterialMeasure {
     ChordVariety,
     Shapes,
     StepVariety,
+    Steps,
+    Harmonies,
+    Progressions,
     Pairs,
     Triples,
     Figures,
     FigureVariety,
     RhythmVariety,
+    Rhythms,
 }
 
 impl MaterialMeasure {
-    pub fn demand(self) -> Demand {
-        match self {
-            Self::Range | Self::StepVariety => Demand::Leaps,
-            Self::Chords | Self::Shapes => Demand::Chords,
-            Self::RhythmVariety => Demand::Rhythm,
-            _ => Demand::Reading,
-        }
+    pub fn skill(self) -> Skill {
+match self {
+Self::Range => Skill::Shifts,
+Self::Steps | Self::StepVariety => Skill::Leaps,
+Self::Harmonies | Self::Shapes => Skill::Chords,
+Self::RhythmVariety | Self::Rhythms => Skill::Rhythms,
+_ => Skill::Material,
+}
     }
 }
 
@@ -52,6 +57,7 @@ pub fn measure(strokes: &[(Keys, f64)]) -> [f32; MaterialMeasure::COUNT] {
         .iter()
         .map(|(keys, _)| FxBuildHasher.hash_one(keys))
         .collect();
+    let harmonies: Vec<u16> = strokes.iter().map(|(keys, _)| keys.classes()).collect();
     let step = |pair: &[(Keys, f64)]| (pair[1].0.highest() - pair[0].0.highest()) as i8;
     let steps: Vec<i8> = strokes.windows(2).map(step).collect();
     // Note lengths against the one before, to the nearest doubling: finer would measure rubato.
@@ -72,6 +78,10 @@ pub fn measure(strokes: &[(Keys, f64)]) -> [f32; MaterialMeasure::COUNT] {
         MaterialMeasure::ChordVariety => perplexity(&chord_counts),
         MaterialMeasure::Shapes => tally(strokes.iter().map(|(keys, _)| keys.shape())).len() as f32,
         MaterialMeasure::StepVariety => perplexity(&tally(steps.iter())),
+        MaterialMeasure::Steps => tally(steps.iter()).len() as f32,
+        MaterialMeasure::Harmonies => tally(harmonies.iter()).len() as f32,
+        MaterialMeasure::Progressions => tally(harmonies.windows(2)).len() as f32,
+        MaterialMeasure::Rhythms => tally(paces.windows(4)).len() as f32,
         MaterialMeasure::Pairs => tally(chords.windows(2)).len() as f32,
         MaterialMeasure::Triples => tally(chords.windows(3)).len() as f32,
         MaterialMeasure::Figures => figures.len() as f32,

@@ -6,10 +6,11 @@
 mod hand;
 mod layout;
 mod material;
-mod moments;
+pub(super) mod moments;
 mod together;
+mod topic;
 
-use strum::{EnumCount, VariantArray};
+use strum::EnumCount;
 
 use self::hand::{HandMeasure, HandTrack};
 use self::layout::Passages;
@@ -17,17 +18,16 @@ pub(super) use self::layout::{Bar, Layout};
 use self::material::MaterialMeasure;
 use self::moments::{Moment, Moments};
 use self::together::{JointMeasure, JointTrack};
+pub(super) use self::topic::{Skill, Topic, topics};
 use super::GradeError;
-use crate::score::{Demand, Hand, Performance, PlayedNote, Score, Timing};
+use crate::score::{ Performance, PlayedNote, Score};
 
 /// Every piece is seen as this many passages.
 pub(super) const PASSAGES: usize = 32;
 /// Descriptors of a passage: the right hand's, the left's, then those of both.
 pub(super) const PASSAGE_WIDTH: usize = 2 * HandMeasure::COUNT + JointMeasure::COUNT;
-/// Descriptors of a piece: the mean of each passage descriptor, its peak, then the material.
-pub(super) const PIECE_WIDTH: usize = 2 * PASSAGE_WIDTH + 3 * MaterialMeasure::COUNT;
-/// A peak is the mean of this many highest passages.
-const PEAK_PASSAGES: usize = 5;
+/// Descriptors of a piece: the mean of each passage descriptor, then the material.
+pub(super) const PIECE_WIDTH: usize = PASSAGE_WIDTH + 3 * MaterialMeasure::COUNT;
 /// Fewer notes, or fewer moments, than a phrase has.
 const TOO_FEW: (usize, usize) = (9, 5);
 
@@ -50,7 +50,7 @@ impl Features {
         let mut notes: Vec<_> = sounded.collect();
         notes.sort_by_key(|(played, _)| played.onset);
         let (played, written): (Vec<_>, Vec<_>) = notes.into_iter().unzip();
-        let moments = enough_moments(&played, score.timing)?;
+        let moments = enough_moments(&played)?;
         let features = Self::of_moments(&moments.list);
         let passages = Passages::covering(features.length);
         Ok(Self {
@@ -60,12 +60,12 @@ impl Features {
     }
 
     pub fn of_performance(performance: &Performance) -> Result<Self, GradeError> {
-        Self::of_notes(&performance.notes, Timing::Recorded)
+        Self::of_notes(&performance.notes)
     }
 
     /// `notes` come in order of onset.
-    pub(super) fn of_notes(notes: &[PlayedNote], timing: Timing) -> Result<Self, GradeError> {
-        Ok(Self::of_moments(&enough_moments(notes, timing)?.list))
+    pub(super) fn of_notes(notes: &[PlayedNote]) -> Result<Self, GradeError> {
+        Ok(Self::of_moments(&enough_moments(notes)?.list))
     }
 
     fn of_moments(moments: &[Moment]) -> Self {
@@ -79,12 +79,7 @@ impl Features {
 
         let mut piece = Vec::with_capacity(PIECE_WIDTH);
         piece.extend(totals[length].mean_since(&totals[0]));
-        piece.extend((0..PASSAGE_WIDTH).map(|column| {
-            let mut values: [f32; PASSAGES] =
-                std::array::from_fn(|row| passages[row * PASSAGE_WIDTH + column]);
-            values.select_nth_unstable_by(PEAK_PASSAGES, |a, b| b.total_cmp(a));
-            values[..PEAK_PASSAGES].iter().sum::<f32>() / PEAK_PASSAGES as f32
-        }));
+        
         for side in [Some(0), Some(1), None] {
             let keys = |moment: &Moment| side.map_or(moment.all_keys(), |side| moment.keys[side]);
             let new = moments.iter().filter(|moment| moment.is_new);
@@ -101,8 +96,8 @@ impl Features {
     }
 }
 
-fn enough_moments(notes: &[PlayedNote], timing: Timing) -> Result<Moments, GradeError> {
-    let moments = Moments::new(notes, timing);
+fn enough_moments(notes: &[PlayedNote]) -> Result<Moments, GradeError> {
+    let moments = Moments::new(notes);
     (notes.len() >= TOO_FEW.0 && moments.list.len() >= TOO_FEW.1)
         .then_some(moments)
         .ok_or(GradeError::TooLittle)
@@ -159,29 +154,3 @@ fn running_totals(moments: &[Moment]) -> Vec<Totals> {
     totals
 }
 
-/// What a descriptor is about. `hand` is `None` if it concerns both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Topic {
-    pub demand: Demand,
-    pub hand: Option<Hand>,
-}
-
-/// The topic of each piece descriptor. The first [`PASSAGE_WIDTH`] are also those of a passage.
-pub(super) fn topics() -> Vec<Topic> {
-    let mut topics = Vec::with_capacity(PIECE_WIDTH);
-    let about = |hand| move |demand| Topic { demand, hand };
-    for hand in Hand::BOTH {
-        let demands = HandMeasure::VARIANTS.iter().map(|measure| measure.demand());
-        topics.extend(demands.map(about(Some(hand))));
-    }
-    let demands = JointMeasure::VARIANTS
-        .iter()
-        .map(|measure| measure.demand());
-    topics.extend(demands.map(about(None)));
-    topics.extend_from_within(..);
-    for hand in [Some(Hand::Right), Some(Hand::Left), None] {
-        let demands = MaterialMeasure::VARIANTS.iter().map(|m| m.demand());
-        topics.extend(demands.map(about(hand)));
-    }
-    topics
-}

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::score::{Hand, Micros, PlayedNote, Timing, split_hands};
+use crate::score::{Hand, Micros, PlayedNote, split_hands};
 
 /// Written notes this close sound as one chord.
 const WRITTEN_SPREAD: Micros = Micros::from_millis(30);
@@ -110,8 +110,8 @@ pub struct Moments {
 impl Moments {
     /// `notes` come in order of onset. Whatever hands the source names are ignored, so that a
     /// recording, a one-track file and an engraving of one piece are all read alike.
-    pub fn new(notes: &[PlayedNote], timing: Timing) -> Self {
-        let chords = chords(notes, chord_spread(notes, timing));
+    pub fn new(notes: &[PlayedNote]) -> Self {
+        let chords = chords(notes, chord_spread(notes));
         let keys_of = |chord: &&[PlayedNote]| Keys(chord.iter().fold(0, |k, note| k | bit(note)));
         let origins = origins(&chords.iter().map(keys_of).collect::<Vec<_>>());
 
@@ -162,10 +162,12 @@ fn bit(note: &PlayedNote) -> u128 {
     1 << note.key.min(127)
 }
 
-fn chord_spread(notes: &[PlayedNote], timing: Timing) -> Micros {
+/// Playing is told by its ragged chords and not by the file's grid, which a late start would spoil.
+fn chord_spread(notes: &[PlayedNote]) -> Micros {
     let gaps = notes.windows(2).map(|pair| pair[1].onset - pair[0].onset);
-    let mut gaps: Vec<_> = gaps.filter(|gap| *gap > WRITTEN_SPREAD).collect();
-    if timing == Timing::Notated || gaps.is_empty() {
+    let (within, mut gaps): (Vec<_>, Vec<_>) = gaps.partition(|gap| *gap <= WRITTEN_SPREAD);
+    let ragged = within.iter().filter(|gap| **gap > Micros::ZERO).count();
+    if 2 * ragged <= within.len() || gaps.is_empty() {
         return WRITTEN_SPREAD;
     }
     let middle = gaps.len() / 2;

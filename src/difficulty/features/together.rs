@@ -4,7 +4,7 @@ use strum::{EnumCount, VariantArray};
 
 use super::hand::{Stroke, change_of_pace};
 use super::moments::{Keys, Moment};
-use crate::score::Demand;
+use super::topic::Skill;
 
 /// Moments that make up the present harmony.
 const RECENT: usize = 12;
@@ -29,20 +29,28 @@ pub enum JointMeasure {
     FineDivision,
     NamesInUse,
     OutOfKey,
-    Dissonance,
+    Clashes,
+    Seconds,
+    Thirds,
+    Fifths,
+    Tritones,
+    Doubling,
 }
 
 impl JointMeasure {
-    pub fn demand(self) -> Demand {
-        use JointMeasure::*;
-        match self {
-            MomentRate | NoteRate | BothRunning => Demand::Speed,
-            Thickness => Demand::Chords,
-            Width | BothLeaping => Demand::Leaps,
-            Coinciding | DifferentMotion | Alternation | Interlocking => Demand::Independence,
-            CrossRhythm | PulseChange | FineDivision => Demand::Rhythm,
-            NamesInUse | OutOfKey | Dissonance => Demand::Reading,
-        }
+    pub fn skill(self) -> Skill {
+use JointMeasure::*;
+match self {
+MomentRate | NoteRate | BothRunning => Skill::Pace,
+Thickness | Thirds | Fifths | Doubling => Skill::Chords,
+BothLeaping => Skill::Leaps,
+Width => Skill::Shifts,
+Coinciding | DifferentMotion | Alternation | Interlocking => Skill::Coordination,
+CrossRhythm => Skill::CrossRhythms,
+PulseChange | FineDivision => Skill::Rhythms,
+NamesInUse | OutOfKey => Skill::Accidentals,
+Clashes | Seconds | Tritones => Skill::Material,
+}
     }
 }
 
@@ -70,7 +78,8 @@ impl JointTrack {
     ) -> [f32; JointMeasure::COUNT] {
         let keys = moment.all_keys();
         let since = |last: Moment| (moment.onset - last.onset) as f32;
-        let gap = self.last.map_or(2.0, since).clamp(0.05, 2.0);
+        let length = (moment.until[0].max(moment.until[1]) - moment.onset) as f32;
+        let gap = self.last.map_or(length, since).clamp(0.05, 5.0);
         let classes = keys.classes();
         self.recent.truncate(RECENT - 1);
         self.recent.insert(0, Past { keys, classes, gap });
@@ -93,6 +102,7 @@ impl JointTrack {
         };
         let waited = |stroke: &Stroke| stroke.gap.max((moment.onset - stroke.onset) as f32);
         let doubled = u32::from(classes) | u32::from(classes) << 12;
+        let has_interval = |semitones: u32| f32::from(u32::from(classes) & doubled >> semitones != 0);
 
         let measure = |which| match which {
             JointMeasure::MomentRate => latest.len() as f32 / seconds,
@@ -111,7 +121,8 @@ impl JointTrack {
             JointMeasure::Interlocking => f32::from(plays == played.map(|did| !did)),
             JointMeasure::CrossRhythm => of_both(&|a, b| {
                 let ratio = a.gap.max(b.gap) / a.gap.min(b.gap);
-                f32::from(!together && (1.28..1.65).contains(&ratio))
+                // Both hands go evenly, or it would be a dotted rhythm.
+f32::from(!together && a.is_even && b.is_even && (1.28..1.65).contains(&ratio))
             }),
             JointMeasure::PulseChange => recent
                 .get(1)
@@ -119,9 +130,12 @@ impl JointTrack {
             JointMeasure::FineDivision => (longest / shortest).min(8.0) - 1.0,
             JointMeasure::NamesInUse => names.count_ones() as f32,
             JointMeasure::OutOfKey => outside_any_scale(names),
-            JointMeasure::Dissonance => {
-                f32::from(u32::from(classes) & (doubled >> 1 | doubled >> 2 | doubled >> 6) != 0)
-            }
+            JointMeasure::Clashes => has_interval(1),
+            JointMeasure::Seconds => has_interval(2),
+            JointMeasure::Thirds => has_interval(3).max(has_interval(4)),
+            JointMeasure::Fifths => has_interval(7),
+            JointMeasure::Tritones => has_interval(6),
+            JointMeasure::Doubling => keys.count() - classes.count_ones() as f32,
         };
         let measures = std::array::from_fn(|index| measure(JointMeasure::VARIANTS[index]));
         self.last = Some(*moment);

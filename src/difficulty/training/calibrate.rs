@@ -5,8 +5,9 @@ use strum::EnumCount;
 use super::Sample;
 use super::corpus::Labels;
 use crate::difficulty::ModelError;
+use crate::difficulty::evaluation::metrics::mean;
 use crate::difficulty::features::PIECE_WIDTH;
-use crate::difficulty::network::{Inputs, Network, values};
+use crate::difficulty::network::{Inputs, Network, Scale, values};
 use crate::difficulty::norms::{Norms, STEPS};
 use crate::difficulty::scaling::Scaling;
 use crate::score::Demand;
@@ -20,7 +21,8 @@ pub fn norms(
     network: &Network,
 ) -> Result<Norms, ModelError> {
     let inputs = scaling.apply(&Inputs::raw(samples.iter().map(|sample| &sample.features)));
-    let difficulties = values(&network.forward(&inputs).difficulty())?;
+    let outputs = network.forward(&inputs);
+    let difficulties = values(&outputs.difficulty(Scale::Syllabus))?;
     let descriptors = values(&inputs.piece)?;
     let usual = |step: usize, value: &dyn Fn(usize) -> f32| {
         let nearness = |d: &f32| (-0.5 * ((d - step as f32) / NEARNESS).powi(2)).exp() + 1e-9;
@@ -34,10 +36,9 @@ pub fn norms(
         })
     };
     let log_length = |row: usize| (samples[row].features.length as f32).ln();
-    let (henle_starts, class_starts) = label_starts(samples, &difficulties);
     let mut norms = Norms {
-        henle_starts,
-        class_starts,
+        henle_starts: henle_starts(samples, &values(&outputs.difficulty(Scale::Henle))?),
+        class_starts: class_starts(samples, &difficulties),
         descriptors: (0..STEPS * PIECE_WIDTH).map(usual_descriptor).collect(),
         log_lengths: (0..STEPS).map(|step| usual(step, &log_length)).collect(),
         demand_spreads: vec![1.0; Demand::COUNT],
@@ -51,25 +52,30 @@ pub fn norms(
     Ok(norms)
 }
 
-/// Where Henle's levels and the three classes begin, given the difficulty of each sample.
-pub fn label_starts(samples: &[&Sample], difficulties: &[f32]) -> (Vec<f32>, Vec<f32>) {
-    let labelled = |label: fn(&Labels) -> Option<usize>| -> Vec<(usize, f32)> {
-        let pairs = samples.iter().zip(difficulties);
-        pairs
-            .filter_map(|(sample, d)| Some((label(&sample.entry.labels)?, *d)))
-            .collect()
-    };
+/// Where Henle's levels 2 to 9 begin, given the difficulty of each sample.
+pub fn henle_starts(samples: &[&Sample], difficulties: &[f32]) -> Vec<f32> {
     // Mikrokosmos would fill Henle's lowest level with exercises far below its other pieces.
-    let henle = labelled(|labels| labels.henle_index().filter(|_| labels.bartok.is_none()));
-    (starts(&henle, 9), starts(&labelled(Labels::class), 3))
+    let henle = |labels: &Labels| labels.henle_index().filter(|_| labels.bartok.is_none());
+    starts(samples, difficulties, henle, 9)
+}
+
+/// Where the moderate and the professional class begin.
+pub fn class_starts(samples: &[&Sample], difficulties: &[f32]) -> Vec<f32> {
+    starts(samples, difficulties, Labels::class, 3)
 }
 
 /// The difficulty at which each label but the first begins: halfway between the mean difficulties
 /// of it and of the label below, which treats rare labels as fairly as common ones.
-fn starts(labelled: &[(usize, f32)], labels: usize) -> Vec<f32> {
+fn starts(
+    samples: &[&Sample],
+    difficulties: &[f32],
+    label_of: fn(&Labels) -> Option<usize>,
+    labels: usize,
+) -> Vec<f32> {
     let mean = |label: usize| {
-        let own = || labelled.iter().filter(move |(other, _)| *other == label);
-        own().map(|(_, difficulty)| difficulty).sum::<f32>() / own().count() as f32
+        let pairs = samples.iter().zip(difficulties);
+        let own = pairs.filter(|(sample, _)| label_of(&sample.entry.labels) == Some(label));
+        mean(own.map(|(_, difficulty)| *difficulty))
     };
     (1..labels)
         .map(|label| (mean(label - 1) + mean(label)) / 2.0)

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use crate::difficulty::Features;
-use crate::score::{Micros, PlayedNote, Timing};
+use crate::score::{Micros, PlayedNote};
 
 const MAJOR: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 const MINOR: [i32; 7] = [0, 2, 3, 5, 7, 8, 11];
@@ -16,14 +16,7 @@ pub struct Convention {
     pub levels: (f32, f32),
 }
 
-/// Mikrokosmos I runs from level 0 to 0.8, and II from there to 1.8.
-pub fn level_of_mikrokosmos(number: f32) -> Option<f32> {
-    match number {
-        ..=36.0 => Some(0.8 * number / 36.0),
-        ..=66.0 => Some(0.8 + (number - 36.0) / 30.0),
-        _ => None,
-    }
-}
+
 
 pub fn conventions(random: &mut Pcg64) -> Vec<Convention> {
     let mut all = Vec::new();
@@ -33,7 +26,7 @@ pub fn conventions(random: &mut Pcg64) -> Vec<Convention> {
             (drill(random), (1.0, 5.0)),
         ];
         for (notes, levels) in kinds {
-            let features = Features::of_notes(&notes, Timing::Notated);
+            let features = Features::of_notes(&notes);
             all.extend(features.map(|features| Convention { features, levels }));
         }
     }
@@ -69,7 +62,7 @@ fn five_finger_tune(random: &mut Pcg64) -> Vec<PlayedNote> {
     } else {
         &[0]
     };
-    let beat = 60.0 / random.random_range(66.0..132.0);
+    let beat = 60.0 / random.random_range(45.0..132.0);
     let mut degree = 0_i32;
     let keys = (0..random.random_range(12..90)).map(|_| {
         degree = (degree + [-2, -1, -1, 0, 1, 1, 2, 4, -4][random.random_range(0..9)]).clamp(0, 4);

@@ -35,7 +35,7 @@ impl Labels {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
     pub id: String,
     pub title: String,
@@ -45,8 +45,9 @@ pub struct Entry {
     pub work: String,
     /// The movements, in order.
     pub files: Vec<PathBuf>,
-    /// For each file that has no tempo of its own, its opening tempo word or nothing.
-    pub tempo_words: Vec<String>,
+    
+    /// Rebuilt from a list of fingered notes, often with passages missing or out of step.
+    pub is_rough: bool,
     pub labels: Labels,
     /// False if the file is known not to be the piece that was labelled.
     pub is_sound: bool,
@@ -60,8 +61,8 @@ struct GradedRow {
     composer: String,
     title: String,
     files: String,
-    tempo_source: String,
-    tempo_word: String,
+    
+    origin: String,
     henle: Option<f32>,
     other_label: Option<f32>,
     defect: String,
@@ -75,6 +76,7 @@ struct RepertoireRow {
     title: String,
     syllabus_level: Option<f32>,
     henle: Option<f32>,
+    
     work_scope: String,
     henle_scope: String,
     work: String,
@@ -103,7 +105,7 @@ pub fn table<Row: DeserializeOwned>(corpus: &Path, name: &str) -> Result<Vec<Row
 pub fn graded_entries(corpus: &Path) -> Result<Vec<Entry>, ModelError> {
     let entry = |row: GradedRow| {
         let label_in = |set: &str| row.other_label.filter(|_| row.set == set);
-        let words = row.tempo_word.split(';').map(str::to_owned);
+        
         let misleading = ["wrong-score", "partial", "suspect", "implausible"];
         Entry {
             labels: Labels {
@@ -118,7 +120,8 @@ pub fn graded_entries(corpus: &Path) -> Result<Vec<Entry>, ModelError> {
                 .split(';')
                 .map(|file| corpus.join("graded").join(file))
                 .collect(),
-            tempo_words: words.filter(|_| row.tempo_source == "default").collect(),
+            
+is_rough: row.origin == "note-list",
             is_sound: !misleading.iter().any(|word| row.defect.contains(word)),
             id: row.id,
             title: row.title,
@@ -152,7 +155,8 @@ pub fn entries(corpus: &Path, scores: &Path) -> Result<Vec<Entry>, ModelError> {
                 ..Labels::default()
             },
             files: vec![scores.join(row.file)],
-            tempo_words: Vec::new(),
+            
+is_rough: false,
             is_sound: true,
             collection: collections.remove(&row.id).unwrap_or_default(),
             id: row.id,
@@ -215,13 +219,7 @@ mod tests {
         let entry = |(id, work): (&str, &str)| Entry {
             id: id.into(),
             work: work.into(),
-            title: String::new(),
-            composer: String::new(),
-            collection: String::new(),
-            files: Vec::new(),
-            tempo_words: Vec::new(),
-            labels: Labels::default(),
-            is_sound: true,
+            ..Entry::default()
         };
         let pieces = [
             ("c-1", "a"),

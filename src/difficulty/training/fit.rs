@@ -1,24 +1,24 @@
-//! The training loop.
+//! Trains the two branches, one after the other, on the same lessons.
 
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 use tch::nn::{self, OptimizerConfig};
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, TchError, Tensor};
 
 use super::conventions::conventions;
-use super::scales::{Scales, outside};
+use super::lessons::{Batch, Lessons};
 use super::{Progress, Sample, calibrate};
-use crate::difficulty::network::{Inputs, Network, use_one_thread};
+use crate::difficulty::network::{
+    HEADS, Inputs, KernelLayer, Network, Sequence, likeness, on_scales, use_one_thread,
+};
 use crate::difficulty::scaling::Scaling;
+use crate::difficulty::scratch::k; // SCRATCH
 use crate::difficulty::{Model, ModelError};
-
-/// Labelled pieces in a step. Each comes with one of its views.
-const BATCH: usize = 48;
-/// Generated pieces in a step.
-const CONVENTIONS: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
+    /// For each branch.
     pub steps: usize,
     pub seed: u64,
 }
@@ -26,7 +26,7 @@ pub struct Recipe {
 impl Default for Recipe {
     fn default() -> Self {
         Self {
-            steps: 1000,
+            steps: 500,
             seed: 1,
         }
     }
@@ -42,74 +42,105 @@ pub fn fit(samples: &[&Sample], recipe: Recipe, progress: Progress) -> Result<Mo
     use_one_thread();
     tch::manual_seed(recipe.seed as i64);
     let mut random = Pcg64::seed_from_u64(recipe.seed);
-    let device = Device::cuda_if_available();
-    let store = nn::VarStore::new(device);
-    let network = Network::untrained(&store.root());
-    let scales = Scales::new(&samples, &store.root().set_group(1));
-    let mut optimiser = nn::AdamW::default().wd(0.3).build(&store, 0.0)?;
-    optimiser.set_weight_decay_group(1, 0.0);
     let scaling = Scaling::fitted_to(&Inputs::raw(samples.iter().map(|s| &s.features)));
-    let conventions = conventions(&mut random);
-    let bounds = |pairs: Vec<(f32, f32)>, values: &Tensor| {
-        let (least, most): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
-        let [least, most] = [least, most].map(|side| Tensor::from_slice(&side).to(device));
-        outside(values, &least, &most).mean(Kind::Float)
+    let lessons = Lessons::new(&samples, &conventions(&mut random), &scaling);
+    let mut trainer = Trainer {
+        lessons: &lessons,
+        random,
+        steps: recipe.steps,
+        steps_done: 0,
+        progress,
     };
-
-    for step in 0..recipe.steps {
-        let rows: Vec<usize> = (0..BATCH)
-            .map(|_| random.random_range(0..samples.len()))
-            .collect();
-        let views: Vec<_> = rows
-            .iter()
-            .map(|row| pick(&samples[*row].views, &mut random))
-            .collect();
-        let generated: Vec<_> = (0..CONVENTIONS)
-            .map(|_| pick(&conventions, &mut random))
-            .collect();
-        let pieces = (rows.iter().map(|row| &samples[*row].features))
-            .chain(views.iter().map(|view| &view.features))
-            .chain(generated.iter().map(|piece| &piece.features));
-        let inputs = scaling.apply(&Inputs::raw(pieces)).map(|x| x.to(device));
-        let outputs = network.forward(&blurred(&inputs));
-
-        let estimates = Tensor::cat(&[outputs.members, outputs.sequence.unsqueeze(0)], 0);
-        let parts = estimates.split(BATCH as i64, 1);
-        let rows = Tensor::from_slice(&rows.iter().map(|row| *row as i64).collect::<Vec<_>>());
-        let loss = scales.loss(&parts[0], &rows.to(device))
-            + bounds(
-                views.iter().map(|view| view.change).collect(),
-                &(&parts[1] - &parts[0]),
-            ) * 1.0
-            + bounds(
-                generated.iter().map(|piece| piece.levels).collect(),
-                &parts[2],
-            ) * 0.1;
-
-        let done = step as f64 / recipe.steps as f64;
-        optimiser.set_lr(0.004 * (done * 20.0 + 0.05).min(1.0 - done));
-        optimiser.backward_step(&loss);
-        progress(step + 1, recipe.steps);
-    }
-    let network = network.frozen();
+    let kernel = trainer.kernel_layer()?;
+    let sequence = trainer.sequence(&kernel)?;
+    let network = Network { kernel: kernel.on_cpu(), sequence };
     let norms = calibrate::norms(&samples, &scaling, &network)?;
     Ok(Model::new(scaling, network, norms))
 }
 
-fn pick<'a, T>(items: &'a [T], random: &mut Pcg64) -> &'a T {
-    &items[random.random_range(0..items.len())]
+struct Trainer<'a> {
+    lessons: &'a Lessons,
+    random: Pcg64,
+    steps: usize,
+    steps_done: usize,
+    progress: Progress<'a>,
 }
 
-/// Adds noise, so that no one descriptor is leant on. A piece and its view get the same noise.
-fn blurred(inputs: &Inputs) -> Inputs {
-    inputs.map(|values| {
-        let mut shape = vec![1; values.dim()];
-        (shape[0], shape[values.dim() - 1]) = (BATCH as i64, values.size()[values.dim() - 1]);
-        let noise = Tensor::randn(shape, (Kind::Float, values.device())) * 0.3;
-        values
-            + Tensor::cat(
-                &[&noise, &noise, &noise.narrow(0, 0, CONVENTIONS as i64)],
-                0,
-            )
-    })
+impl Trainer<'_> {
+    /// Learns in the kernel's whitened eigenbasis. There a plain L2 penalty is a Gaussian-process
+    /// prior, and the weights hardly interact, so that Adam converges quickly.
+    fn kernel_layer(&mut self) -> Result<KernelLayer, TchError> {
+        let lessons = self.lessons;
+        let pieces = &lessons.inputs.piece;
+        let landmarks = pieces.narrow(0, 0, lessons.generated.end as i64).copy();
+        let (strengths, directions) = likeness(&landmarks, &landmarks).f_linalg_eigh("L")?;
+        // The floor is for copies of one piece, whose difference is no direction at all.
+        let basis = directions / strengths.clamp_min(0.01).sqrt();
+        let whitened = likeness(pieces, &landmarks).matmul(&basis);
+
+        let store = nn::VarStore::new(lessons.device());
+        let weights = store.root().zeros("weights", &[basis.size()[1], HEADS]);
+        let prior = nn::Adam::default().wd(k("l2",0.6) / lessons.labelled.len() as f64);
+        self.descend(prior.build(&store, 0.0)?, k("klr",0.05), 256, |batch| {
+            lessons.loss(batch, &whitened.index_select(0, &batch.rows).matmul(&weights))
+        });
+        Ok(KernelLayer {
+            landmarks,
+            weights: basis.matmul(&weights.detach()),
+        })
+    }
+
+    /// Learns from the kernel layer as well as from the labels, which alone are too few for it.
+    fn sequence(&mut self, teacher: &KernelLayer) -> Result<Sequence, TchError> {
+        let lessons = self.lessons;
+        let store = nn::VarStore::new(lessons.device());
+        let sequence = Sequence::untrained(&store.root());
+        if k("seq",1.)==0. { return Ok(sequence.frozen()); } // SCRATCH
+        let taught = on_scales(&teacher.heads(&lessons.inputs.piece));
+        let optimiser = nn::AdamW::default().wd(k("wd",0.3)).build(&store, 0.0)?;
+        self.descend(optimiser, k("lr",0.004), 48, |batch| {
+            let inputs = lessons.inputs.map(|all| blurred(all, batch));
+            let heads = sequence.read(&inputs).heads;
+            let gaps = on_scales(&heads) - taught.index_select(0, &batch.rows);
+            lessons.loss(batch, &heads) + gaps.square().mean(Kind::Float) * k("dist",2.0)
+        });
+        Ok(sequence.frozen())
+    }
+
+    /// The learning rate rises quickly to `top_rate`, then falls to nothing.
+    fn descend(
+        &mut self,
+        mut optimiser: nn::Optimizer,
+        top_rate: f64,
+        batch_size: usize,
+        loss: impl Fn(&Batch) -> Tensor,
+    ) {
+        let mut waiting = Vec::new();
+        if batch_size==48 {self.steps=k("ls",self.steps as f64) as usize;} // SCRATCH
+        for step in 0..self.steps {
+            while waiting.len() < batch_size {
+                let mut epoch: Vec<usize> = self.lessons.labelled.clone().collect();
+                epoch.shuffle(&mut self.random);
+                waiting.append(&mut epoch);
+            }
+            let rows: Vec<usize> = waiting.drain(..batch_size).collect();
+            let batch = self.lessons.batch(&rows, &mut self.random);
+            let done = step as f64 / self.steps as f64;
+            optimiser.set_lr(top_rate * (done * 20.0 + 0.05).min(1.0 - done));
+            optimiser.backward_step(&loss(&batch));
+            self.steps_done += 1;
+            (self.progress)(self.steps_done, 2 * self.steps);
+        }
+    }
+}
+
+/// A batch's rows with noise, so that no one descriptor is leant on. A piece and its view, and all
+/// their passages, get the same noise.
+fn blurred(all: &Tensor, batch: &Batch) -> Tensor {
+    let values = all.index_select(0, &batch.rows);
+    let mut shape = values.size();
+    let rows = std::mem::replace(&mut shape[0], batch.labelled);
+    shape[1..values.dim() - 1].fill(1);
+    let noise = Tensor::randn(shape, (Kind::Float, values.device())) * k("noise",0.3);
+    values + Tensor::cat(&[&noise, &noise, &noise], 0).narrow(0, 0, rows)
 }

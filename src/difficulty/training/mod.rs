@@ -4,7 +4,8 @@ mod calibrate;
 mod conventions;
 pub(super) mod corpus;
 mod fit;
-mod scales;
+mod labels;
+mod lessons;
 pub(super) mod views;
 
 use std::path::Path;
@@ -13,14 +14,17 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-pub(super) use self::calibrate::label_starts;
+pub(super) use self::calibrate::{class_starts, henle_starts};
 use self::corpus::Entry;
 pub use self::fit::{Recipe, fit};
 use self::views::{Music, View};
-use super::{Features, ModelError};
+use super::{Features, GradeError, ModelError};
 
 /// Told the steps done and their total, as long work goes on.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+pub type Progress<'a> = &'a dyn Fn(usize, usize);
+
+/// Pieces read between two reports of progress.
+const GROUP: usize = 64;
 
 /// A labelled piece, measured once for every training that uses it.
 pub struct Sample {
@@ -30,23 +34,27 @@ pub struct Sample {
     pub(crate) views: Vec<View>,
 }
 
+impl Sample {
+    pub(super) fn new(entry: Entry, music: &Music, seed: u64) -> Result<Self, GradeError> {
+        Ok(Self {
+            entry,
+            features: Features::of_notes(&music.played())?,
+            note_count: music.notes.len(),
+            views: music.views(&mut Pcg64::seed_from_u64(seed)),
+        })
+    }
+}
+
 /// Reads and measures every labelled piece. `scores` is the unpacked `repertoire/scores.tar.xz`.
 pub fn load(corpus: &Path, scores: &Path, progress: Progress) -> Result<Vec<Sample>, ModelError> {
     let entries = corpus::entries(corpus, scores)?;
-    let (total, done) = (entries.len(), std::sync::atomic::AtomicUsize::new(0));
-    let sample = |(index, entry): (usize, Entry)| {
-        let music = Music::read(&entry)?;
-        let sample = Sample {
-            features: Features::of_notes(&music.played(), music.timing)?,
-            note_count: music.notes.len(),
-            views: music.views(&mut Pcg64::seed_from_u64(index as u64)),
-            entry,
-        };
-        progress(
-            done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1,
-            total,
-        );
-        Ok(sample)
+    let sample = |(index, entry): &(usize, &Entry)| -> Result<_, ModelError> {
+        Ok(Sample::new((*entry).clone(), &Music::read(entry)?, *index as u64)?)
     };
-    entries.into_par_iter().enumerate().map(sample).collect()
+    let mut samples = Vec::with_capacity(entries.len());
+    for group in entries.iter().enumerate().collect::<Vec<_>>().chunks(GROUP) {
+        samples.extend(group.par_iter().map(sample).collect::<Result<Vec<_>, _>>()?);
+        progress(samples.len(), entries.len());
+    }
+    Ok(samples)
 }

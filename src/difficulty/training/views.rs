@@ -6,15 +6,16 @@ use rand_pcg::Pcg64;
 use super::corpus::Entry;
 use crate::difficulty::{Features, ModelError};
 use crate::formats;
-use crate::score::{Hand, Micros, PlayedNote, Timing};
+use crate::score::{Hand, Micros, Note, PlayedNote, Score};
 
 /// The rest between the movements of a work.
 const PAUSE: Micros = Micros::from_millis(3000);
 
 /// The notes of a whole work, in order of onset, each with its written hand.
+#[derive(Default)]
 pub struct Music {
     pub notes: Vec<(PlayedNote, Hand)>,
-    pub timing: Timing,
+    
 }
 
 /// A copy, and the least and the most by which its difficulty may exceed the original's.
@@ -25,26 +26,19 @@ pub struct View {
 
 impl Music {
     pub fn read(entry: &Entry) -> Result<Self, ModelError> {
-        let mut music = Self {
-            notes: Vec::new(),
-            timing: Timing::Notated,
-        };
-        for (movement, file) in entry.files.iter().enumerate() {
-            let score = formats::read_score_file(file)?;
-
-            let start = music
-                .notes
-                .last()
-                .map_or(Micros::ZERO, |(note, _)| note.release + PAUSE);
-            music.notes.extend(score.notes.iter().map(|note| {
-                let mut played = score.sounded(note);
-                (played.onset, played.release) = (played.onset + start, played.release + start);
-                (played, note.hand)
-            }));
-            music.timing = score.timing;
+        let mut music = Self::default();
+        for file in &entry.files {
+            music.append(&formats::read_score_file(file)?);
         }
-        music.notes.sort_by_key(|(note, _)| note.onset);
         Ok(music)
+    }
+
+    pub fn append(&mut self, movement: &Score) {
+        let last = self.notes.last();
+        let start = last.map_or(Micros::ZERO, |(note, _)| note.release + PAUSE);
+        let placed = |note: &Note| (later(&movement.sounded(note), start), note.hand);
+        self.notes.extend(movement.notes.iter().map(placed));
+        self.notes.sort_by_key(|(note, _)| note.onset);
     }
 
     pub fn played(&self) -> Vec<PlayedNote> {
@@ -63,28 +57,38 @@ impl Music {
         };
         let (faster, slower) = (
             random.random_range(1.15..1.6),
-            random.random_range(0.6..0.87),
+            random.random_range(0.45..0.87),
         );
         // Twice the speed is taken to be at least this many levels harder.
-        let gain = |speed: f64| 0.6 * speed.log2() as f32;
-        let (up, down) = (random.random_range(1..=2), -random.random_range(1..=2));
-        let (written, same, any) = (self.timing, (0.0, 0.0), f32::INFINITY);
+        let gain = |speed: f64| 0.4 * speed.log2() as f32;
+        let way = if random.random() { 1 } else { -1 };
+        let any = f32::INFINITY;
+        let (moved, played) = ((-0.2, 0.2), (-0.3, 0.3));
         [
-            (transposed(&notes, up), written, same),
-            (transposed(&notes, down), written, same),
-            (humanised(&notes, random), Timing::Recorded, same),
-            (humanised(&notes, random), Timing::Recorded, same),
-            (at_speed(&notes, faster), written, (gain(faster), any)),
-            (at_speed(&notes, slower), written, (-any, gain(slower))),
-            (hand(Hand::Right), written, (-any, -0.3)),
-            (hand(Hand::Left), written, (-any, -0.3)),
+            (transposed(&notes, 1), moved),
+(transposed(&notes, -1), moved),
+            (transposed(&notes, 2 * way), moved),
+            (humanised(&notes, random),  played),
+            (humanised(&with_repeat(&notes, random), random),  played),
+            (at_speed(&notes, faster), (gain(faster), any)),
+            (at_speed(&notes, slower), (-any, gain(slower))),
+            (hand(Hand::Right), (-any, -0.3)),
+            (hand(Hand::Left), (-any, -0.3)),
         ]
         .into_iter()
-        .filter_map(|(notes, timing, change)| {
-            let features = Features::of_notes(&notes, timing).ok()?;
+        .filter_map(|(notes, change)| {
+            let features = Features::of_notes(&notes).ok()?;
             Some(View { features, change })
         })
         .collect()
+    }
+}
+
+fn later(note: &PlayedNote, delay: Micros) -> PlayedNote {
+    PlayedNote {
+        onset: note.onset + delay,
+        release: note.release + delay,
+        ..*note
     }
 }
 
@@ -106,13 +110,21 @@ fn at_speed(notes: &[PlayedNote], speed: f64) -> Vec<PlayedNote> {
     notes.iter().map(moved).collect()
 }
 
+/// Goes back to the start once, from halfway or later.
+fn with_repeat(notes: &[PlayedNote], random: &mut Pcg64) -> Vec<PlayedNote> {
+    let turn = notes[random.random_range(notes.len() / 2..notes.len())];
+    let before = notes.iter().take_while(|note| note.onset <= turn.onset);
+    let again = notes.iter().map(|note| later(note, turn.release));
+    before.copied().chain(again).collect()
+}
+
 /// As somebody might play it: with rubato, hesitations, ragged chords, uneven touch and slips.
 fn humanised(notes: &[PlayedNote], random: &mut Pcg64) -> Vec<PlayedNote> {
     let (raggedness, slips) = (
         random.random_range(0.008..0.03),
         random.random_range(0.0..0.03),
     );
-    let touch = random.random_range(0.55..1.05);
+    let touch = random.random_range(0.45..1.2);
     let mut played = Vec::with_capacity(notes.len());
     let (mut now, mut written, mut drift) = (1.0, Micros::ZERO, 0.0_f64);
     for note in notes {
