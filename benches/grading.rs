@@ -30,7 +30,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let graded = Path::new(&corpus).join("graded");
     let model = Model::built_in()?;
-    println!("Loading the model: {:.1} ms", milliseconds(10, Model::built_in));
+    println!(
+        "Loading the model: {:.1} ms",
+        milliseconds(10, Model::built_in)
+    );
 
     // Each copy is in a new key, since a plain repeat would be passed over.
     let movement = read_score_file(&graded.join("cipi/c-1_1.mid"))?;
@@ -50,14 +53,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     let files = files.collect::<std::io::Result<Vec<PathBuf>>>()?;
     let home = tempfile::tempdir()?;
     for (name, program, arguments, runs) in [
-        ("etude grade", env!("CARGO_BIN_EXE_etude"), ["grade", "--json"], 10),
+        (
+            "etude grade",
+            env!("CARGO_BIN_EXE_etude"),
+            ["grade", "--json"],
+            10,
+        ),
         ("music21, parsing only", "python3", ["-c", PARSE], 1),
     ] {
         let mut command = Command::new(program);
-        command.args(arguments).args(&files).env("ETUDE_HOME", home.path());
+        command
+            .args(arguments)
+            .args(&files)
+            .env("ETUDE_HOME", home.path());
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let mut succeeded = true;
-        let time = milliseconds(runs, || succeeded &= command.status().is_ok_and(|status| status.success()));
+        let time = milliseconds(runs, || {
+            succeeded &= command.status().is_ok_and(|status| status.success())
+        });
         match succeeded {
             true => println!("{name}, {} files: {time:.0} ms", files.len()),
             false => println!("{name} did not run"),

@@ -121,8 +121,17 @@ impl Options {
             return load(scores);
         }
         let archive = self.corpus.join("repertoire/scores.tar.xz");
-        let advice = || format!("{}: cannot unpack it; name its unpacked folder with --scores", archive.display());
-        ensure!(archive.is_file(), "{} is missing; is this the corpus folder?", archive.display());
+        let advice = || {
+            format!(
+                "{}: cannot unpack it; name its unpacked folder with --scores",
+                archive.display()
+            )
+        };
+        ensure!(
+            archive.is_file(),
+            "{} is missing; is this the corpus folder?",
+            archive.display()
+        );
         let folder = tempfile::tempdir().with_context(advice)?;
         let mut tar = process::Command::new("tar");
         tar.arg("-xf").arg(&archive).arg("-C").arg(folder.path());
@@ -142,12 +151,26 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     let out = &Output::new(json);
     match args.command {
         Command::Train { options, output } => train(&options, &output, out),
-        Command::Evaluate { options, validation, estimates, splits } => {
+        Command::Evaluate {
+            options,
+            validation,
+            estimates,
+            splits,
+        } => {
             let Some(settings) = options.paper_settings() else {
-                let part = if validation { Part::Validation } else { Part::Test };
+                let part = if validation {
+                    Part::Validation
+                } else {
+                    Part::Test
+                };
                 return evaluate(&options, part, estimates.as_deref(), out);
             };
-            let all = paper::evaluate(&options.corpus, settings, splits.into(), &progress("Training"))?;
+            let all = paper::evaluate(
+                &options.corpus,
+                settings,
+                splits.into(),
+                &progress("Training"),
+            )?;
             all.iter().try_for_each(|scores| show(scores, out))
         }
     }
@@ -169,12 +192,21 @@ fn train(options: &Options, output: &Path, out: &Output) -> Result<()> {
 
 fn evaluate(options: &Options, part: Part, estimates: Option<&Path>, out: &Output) -> Result<()> {
     let (samples, recipe) = (options.samples()?, options.recipe());
-    let results = evaluation::evaluate(&options.corpus, &samples, part, recipe, &progress("Training"))?;
+    let results = evaluation::evaluate(
+        &options.corpus,
+        &samples,
+        part,
+        recipe,
+        &progress("Training"),
+    )?;
     out.say(format_args!("{:46}{:16}Note count", "", "Model"))?;
     for figure in &results.figures {
         let baseline = figure.note_count.map(|spread| spread.to_string());
         let (measure, baseline) = (figure.measure, baseline.unwrap_or_default());
-        out.result(figure, [format!("{measure:46}{:16}{baseline}", figure.model)])?;
+        out.result(
+            figure,
+            [format!("{measure:46}{:16}{baseline}", figure.model)],
+        )?;
     }
     if let Some(path) = estimates {
         let mut lines = String::new();
@@ -187,12 +219,21 @@ fn evaluate(options: &Options, part: Part, estimates: Option<&Path>, out: &Outpu
 }
 
 fn show(scores: &Scores, out: &Output) -> Result<()> {
-    let Scores { tested_on, accuracy, precision, recall, f1, confusion } = scores;
+    let Scores {
+        tested_on,
+        accuracy,
+        precision,
+        recall,
+        f1,
+        confusion,
+    } = scores;
     let heading = [
         format!("On {tested_on}:"),
         format!("  accuracy {accuracy}, precision {precision}, recall {recall}, F1 {f1}"),
     ];
-    let classes = ["beginner", "moderate", "professional"].iter().zip(confusion);
+    let classes = ["beginner", "moderate", "professional"]
+        .iter()
+        .zip(confusion);
     let rows = classes.map(|(class, shares)| format!("  {class:13}{shares:.2?}"));
     out.result(scores, heading.into_iter().chain(rows))
 }

@@ -36,4 +36,3 @@ impl Archive {
         Ok(tensor.detach())
     }
 }
-

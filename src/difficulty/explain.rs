@@ -13,10 +13,13 @@ const MARGIN: f32 = 1.1;
 /// Music this much shorter than most of its level (as a logarithm) may well be an excerpt.
 const USUAL_SHORTNESS: f32 = 0.5;
 
+/// In the embedding, beside the difficulty's 1.
+const DEMAND_WEIGHT: f32 = 0.3;
+const STATE_WEIGHT: f32 = 0.5;
+
 const MOST_HARD_PLACES: usize = 3;
 /// A place this many levels below the hardest is not one of the hard ones.
 const HARD_PLACE_DROP: f32 = 0.6;
-
 
 /// What the network made of one piece. Descriptors are standardised.
 pub struct Evidence<'a> {
@@ -56,7 +59,7 @@ pub fn grade(features: &Features, evidence: &Evidence, norms: &Norms) -> Grade {
         level_low: on_scale(difficulty - MARGIN - 0.25 * doubt).min(TOP_LEVEL - 0.5),
         level_high: on_scale(level + MARGIN + 1.5 * doubt),
         henle: norms.henle(evidence.henle_difficulty),
-        class: norms.class(difficulty),
+        class: norms.class(evidence.henle_difficulty),
         embedding: embedding(difficulty, &demands, evidence.state),
         demands,
         curve: curve.collect(),
@@ -67,9 +70,8 @@ pub fn grade(features: &Features, evidence: &Evidence, norms: &Norms) -> Grade {
 
 /// The LSTM's final state, led by the difficulty and the demands. One unit is about one level.
 fn embedding(difficulty: f32, demands: &[f32], state: &[f32]) -> Vec<f32> {
-    let (a, b) = (0.3, 0.5);
-    let demands = demands.iter().map(|x| x * a);
-    let state = state.iter().map(|x| x * b);
+    let demands = demands.iter().map(|x| x * DEMAND_WEIGHT);
+    let state = state.iter().map(|x| x * STATE_WEIGHT);
     std::iter::once(difficulty)
         .chain(demands)
         .chain(state)
@@ -102,4 +104,3 @@ pub fn peaks(bars: &[Bar], values: &[f32], most: usize) -> Vec<BarRange> {
     };
     starts.into_iter().map(range).collect()
 }
-

@@ -21,4 +21,3 @@ pub mod training;
 pub use error::{GradeError, ModelError};
 pub use features::Features;
 pub use model::{Model, model_version};
-#[path = "../../examples/scratch/mod.rs"] pub mod scratch; // SCRATCH

@@ -5,10 +5,10 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use sha2::{Digest, Sha256};
 use tch::{Kind, Tensor};
 
+use super::archive::Archive;
 use super::explain::{self, Evidence};
 use super::features::{Features, PASSAGE_WIDTH, PASSAGES, PIECE_WIDTH};
-use super::archive::Archive;
-use super::network::{Inputs, Network, Scale, STATE_WIDTH, use_one_thread, values};
+use super::network::{Inputs, Network, STATE_WIDTH, Scale, use_one_thread, values};
 use super::norms::Norms;
 use super::scaling::Scaling;
 use super::{GradeError, ModelError};
@@ -17,7 +17,6 @@ use crate::score::{Grade, Performance, Score};
 const WEIGHTS: &[u8] = include_bytes!("../../models/difficulty.ot");
 /// Pieces in one pass of the network. More are no faster, and take more memory.
 const BATCH: usize = 64;
-
 
 /// Names the built-in model. New features need new weights, so this changes with either.
 pub fn model_version() -> &'static str {

@@ -4,9 +4,9 @@ use strum::EnumCount;
 use tch::Tensor;
 
 use super::ModelError;
-use super::features::{PIECE_WIDTH, topics};
 use super::archive::Archive;
-use super::network::{values};
+use super::features::{PIECE_WIDTH, topics};
+use super::network::values;
 use crate::score::{Class, Demand};
 
 /// Whole difficulties from 0 that have a row of norms. The hardest music lies past level 10.
@@ -15,7 +15,7 @@ pub const STEPS: usize = 13;
 pub struct Norms {
     /// The difficulties at which Henle's levels 2 to 9 begin.
     pub henle_starts: Vec<f32>,
-    /// The difficulties at which the moderate and the professional class begin.
+    /// The difficulties, also by Henle's scale, at which the moderate and the professional class begin.
     pub class_starts: Vec<f32>,
     /// [`STEPS`] rows of the usual standardised piece descriptors.
     pub descriptors: Vec<f32>,

@@ -41,7 +41,10 @@ impl Parts {
         let mut parts: Vec<_> = columns.map(part).collect();
         let passages = evidence.passages.chunks(PASSAGE_WIDTH);
         for (passage, slopes) in passages.zip(evidence.passage_slopes.chunks(PASSAGE_WIDTH)) {
-            let columns = parts.iter_mut().zip(norms.excess(passage, easier)).zip(slopes);
+            let columns = parts
+                .iter_mut()
+                .zip(norms.excess(passage, easier))
+                .zip(slopes);
             columns.for_each(|((part, excess), slope)| part.levels += excess * slope);
         }
         Self(parts)
@@ -65,16 +68,33 @@ impl Parts {
     /// The skill of this demand that adds most, and the hand that it mostly falls to.
     fn chief(&self, demand: Demand) -> Option<Topic> {
         let topic = |&skill: &Skill| {
-            let in_hand = |hand| self.excess(|topic| topic == Topic { skill, hand: Some(hand) });
+            let in_hand = |hand| {
+                self.excess(|topic| {
+                    topic
+                        == Topic {
+                            skill,
+                            hand: Some(hand),
+                        }
+                })
+            };
             let lead = in_hand(Hand::Right) - in_hand(Hand::Left);
             let hand = Hand::BOTH[usize::from(lead < 0.0)];
             let is_named = lead.abs() > ONE_HAND_LEAD && demand != Demand::Reading;
-            Topic { skill, hand: is_named.then_some(hand) }
+            Topic {
+                skill,
+                hand: is_named.then_some(hand),
+            }
         };
-        let skills = Skill::VARIANTS.iter().filter(|skill| skill.demand() == demand);
-        let present = |wanted: &Topic| self.excess(|topic| covers(*wanted, topic)) > PLAINLY_PRESENT;
+        let skills = Skill::VARIANTS
+            .iter()
+            .filter(|skill| skill.demand() == demand);
+        let present =
+            |wanted: &Topic| self.excess(|topic| covers(*wanted, topic)) > PLAINLY_PRESENT;
         let adds = |wanted: &Topic| self.levels(|topic| topic.skill == wanted.skill);
-        skills.map(topic).filter(present).max_by(|a, b| adds(a).total_cmp(&adds(b)))
+        skills
+            .map(topic)
+            .filter(present)
+            .max_by(|a, b| adds(a).total_cmp(&adds(b)))
     }
 }
 
@@ -89,11 +109,20 @@ pub fn reasons(layout: &Layout, evidence: &Evidence, norms: &Norms) -> Vec<Reaso
     let mut demands = Demand::VARIANTS.to_vec();
     demands.sort_by(|a, b| parts.of_demand(*b).total_cmp(&parts.of_demand(*a)));
     let weighty = demands.iter().filter(|d| parts.of_demand(**d) >= WEAKEST);
-    let chief = weighty.filter_map(|demand| parts.chief(*demand)).take(MOST_REASONS);
-    let mut reasons: Vec<_> = chief.map(|topic| reason(topic, &parts, layout, evidence)).collect();
+    let chief = weighty
+        .filter_map(|demand| parts.chief(*demand))
+        .take(MOST_REASONS);
+    let mut reasons: Vec<_> = chief
+        .map(|topic| reason(topic, &parts, layout, evidence))
+        .collect();
     if reasons.is_empty() {
         let excess = |demand: &Demand| parts.excess(|topic| topic.skill.demand() == *demand);
-        reasons.extend(demands.into_iter().min_by(|a, b| excess(a).total_cmp(&excess(b))).map(relief));
+        reasons.extend(
+            demands
+                .into_iter()
+                .min_by(|a, b| excess(a).total_cmp(&excess(b)))
+                .map(relief),
+        );
     }
     reasons
 }
@@ -104,7 +133,11 @@ fn reason(topic: Topic, parts: &Parts, layout: &Layout, evidence: &Evidence) -> 
         let own = columns.filter(|(part, _)| covers(topic, part.topic));
         own.map(|(_, value)| value).sum()
     };
-    let strengths: Vec<_> = evidence.passages.chunks(PASSAGE_WIDTH).map(strength).collect();
+    let strengths: Vec<_> = evidence
+        .passages
+        .chunks(PASSAGE_WIDTH)
+        .map(strength)
+        .collect();
     let place = peaks(&layout.bars, &by_bar(&layout.bars, &strengths), 1).pop();
     // The amount of material belongs to the whole piece.
     let bars = place.filter(|_| topic.skill != Skill::Material);

@@ -3,9 +3,9 @@
 use tch::{Kind, Tensor};
 
 use super::ModelError;
-use super::features::{PASSAGE_WIDTH, PIECE_WIDTH};
 use super::archive::Archive;
-use super::network::{Inputs};
+use super::features::{PASSAGE_WIDTH, PIECE_WIDTH};
+use super::network::Inputs;
 
 /// The logarithm is linear below this share of a descriptor's mean, so that one stray note in a
 /// piece that has none of its kind changes little.
@@ -24,7 +24,7 @@ impl Clone for Scaling {
 
 impl Scaling {
     pub fn fitted_to(raw: &Inputs) -> Self {
-        let knees = raw.piece.mean_dim(0, false, Kind::Float) * super::scratch::k("knee",KNEE) + 1e-4;
+        let knees = raw.piece.mean_dim(0, false, Kind::Float) * KNEE + 1e-4;
         let (spreads, means) = (&raw.piece / &knees).log1p().std_mean_dim(0, false, false);
         Self(Tensor::stack(&[knees, means, spreads + 1e-3], 0))
     }

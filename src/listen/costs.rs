@@ -81,6 +81,8 @@ const THROUGH_NOTES: f32 = 40.0;
 const LOST: f32 = 8.0;
 /// A written silence is a chance to jump too, and counts for this share.
 const RESTING_SHARE: f32 = 0.39;
+/// Besides, for beginning the new passage with a wrong note.
+pub const FALSE_START: f32 = 1.0;
 /// Starting somewhere other than where expected.
 pub const START_ELSEWHERE: f32 = 1.1;
 /// Players go back more than forward, and near more than far.

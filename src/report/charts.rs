@@ -24,7 +24,7 @@ pub fn minutes(days: &[(Date, Minutes)]) -> Markup {
                 @let (left, middle, top) = (step * (place as f64 + 0.15), step * (place as f64 + 0.5), FLOOR - minutes.total() * scale);
                 rect.reported x=(left) width=(step * 0.7) y=(top) height=(minutes.self_reported * scale) {}
                 rect.heard x=(left) width=(step * 0.7) y=(FLOOR - minutes.heard * scale) height=(minutes.heard * scale) {}
-                @if minutes.total() > 0.0 && days.len() <= 16 { text x=(middle) y=(top - 3.0) { (minutes.total().ceil()) } }
+                @if minutes.total() > 0.0 && days.len() <= 16 { text x=(middle) y=(top - 3.0) { (minutes.total().round().max(1.0)) } }
                 @if place % label_every == label_every / 2 { text x=(middle) y="113" { (day.strftime(if days.len() <= 7 { "%a" } else { "%-d %b" })) } }
             }
         }

@@ -16,7 +16,6 @@ mod time;
 mod transform;
 mod unfold;
 
-pub use crate::text::{one_line, searchable};
 pub use grade::{Class, Demand, Grade, Reason};
 pub use hand_split::split_hands;
 pub use measure::{BarRange, Clef, ClefChange, Key, Measure, Metre};

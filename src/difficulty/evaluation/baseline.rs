@@ -20,7 +20,7 @@ fn size(sample: &Sample) -> f32 {
 impl NoteCounter {
     pub fn fitted_to(samples: &[&Sample]) -> Self {
         let sizes: Vec<f32> = samples.iter().map(|sample| size(sample)).collect();
-        
+
         let labelled = samples
             .iter()
             .filter_map(|s| Some((size(s), s.entry.labels.syllabus?)));

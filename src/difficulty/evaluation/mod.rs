@@ -135,7 +135,6 @@ fn agreement(model: &Model, round: &Round) -> Result<Vec<Reading>, GradeError> {
         (&round.syllabus, syllabus),
     ] {
         let grades = grades(model, samples)?;
-        crate::difficulty::scratch::log(model, samples, &round.training); // SCRATCH
         let verdicts = grades.iter().map(|grade| Verdict {
             level: grade.level,
             henle: usize::from(grade.henle) - 1,

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::metrics::mean;
-use crate::score::{Demand, searchable};
+use crate::score::Demand;
+use crate::text::searchable;
 
 const NEIGHBOURS: usize = 5;
 /// Kinds of piece with a texture of their own, by the start of a word in the title. The model

@@ -38,7 +38,7 @@ pub enum HandMeasure {
     QuickShifts,
     Compass,
     HeldVoice,
-    
+
     RhythmChange,
     SharpRhythm,
     BlackKeys,
@@ -49,19 +49,19 @@ pub enum HandMeasure {
 
 impl HandMeasure {
     pub fn skill(self) -> Skill {
-use HandMeasure::*;
-match self {
-Rate | Walking | Moving | Repetition | Turning => Skill::Pace,
-Rush | Flying | Running | Scales => Skill::Runs,
-ChordSize | FullChords | Span | QuickChords | ShapeChange => Skill::Chords,
-Octaves => Skill::Stretches,
-Movement | Leaps | WideLeaps | QuickLeaps | QuickShifts => Skill::Leaps,
-Shifts | Compass => Skill::Shifts,
-HeldVoice => Skill::Voices,
-RhythmChange | SharpRhythm => Skill::Rhythms,
-BlackKeys | Semitones => Skill::Accidentals,
-KeysInUse | Irregularity => Skill::Material,
-}
+        use HandMeasure::*;
+        match self {
+            Rate | Walking | Moving | Repetition | Turning => Skill::Pace,
+            Rush | Flying | Running | Scales => Skill::Runs,
+            ChordSize | FullChords | Span | QuickChords | ShapeChange => Skill::Chords,
+            Octaves => Skill::Stretches,
+            Movement | Leaps | WideLeaps | QuickLeaps | QuickShifts => Skill::Leaps,
+            Shifts | Compass => Skill::Shifts,
+            HeldVoice => Skill::Voices,
+            RhythmChange | SharpRhythm => Skill::Rhythms,
+            BlackKeys | Semitones => Skill::Accidentals,
+            KeysInUse | Irregularity => Skill::Material,
+        }
     }
 }
 
@@ -122,7 +122,7 @@ impl HandTrack {
         let holds = self.held_until > onset + f64::from(0.7 * gap.max(0.12));
         let last_gap = if self.played < 2 { gap } else { last.gap };
         let quicker_than = |seconds: f32| (2.0 * (seconds / gap - 0.75)).clamp(0.0, 1.0);
-        
+
         let follows_pattern = earlier.iter().any(|old| old.step == step);
 
         let measure = |which| match which {
@@ -149,9 +149,11 @@ impl HandTrack {
             HandMeasure::QuickShifts => wide_shift / gap,
             HandMeasure::Compass => in_use.span().min(36.0),
             HandMeasure::HeldVoice => f32::from(holds),
-            
+
             HandMeasure::RhythmChange => change_of_pace(gap, last_gap),
-            HandMeasure::SharpRhythm => (gap.max(last_gap) / gap.min(last_gap) - 2.2).clamp(0.0, 1.0),
+            HandMeasure::SharpRhythm => {
+                (gap.max(last_gap) / gap.min(last_gap) - 2.2).clamp(0.0, 1.0)
+            }
             HandMeasure::BlackKeys => Keys(keys.0 & Keys::BLACK.0).count() / size,
             HandMeasure::KeysInUse => in_use.count(),
             HandMeasure::Irregularity => f32::from(!follows_pattern),

@@ -33,13 +33,13 @@ pub enum MaterialMeasure {
 
 impl MaterialMeasure {
     pub fn skill(self) -> Skill {
-match self {
-Self::Range => Skill::Shifts,
-Self::Steps | Self::StepVariety => Skill::Leaps,
-Self::Harmonies | Self::Shapes => Skill::Chords,
-Self::RhythmVariety | Self::Rhythms => Skill::Rhythms,
-_ => Skill::Material,
-}
+        match self {
+            Self::Range => Skill::Shifts,
+            Self::Steps | Self::StepVariety => Skill::Leaps,
+            Self::Harmonies | Self::Shapes => Skill::Chords,
+            Self::RhythmVariety | Self::Rhythms => Skill::Rhythms,
+            _ => Skill::Material,
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use self::moments::{Moment, Moments};
 use self::together::{JointMeasure, JointTrack};
 pub(super) use self::topic::{Skill, Topic, topics};
 use super::GradeError;
-use crate::score::{ Performance, PlayedNote, Score};
+use crate::score::{Performance, PlayedNote, Score};
 
 /// Every piece is seen as this many passages.
 pub(super) const PASSAGES: usize = 32;
@@ -79,7 +79,7 @@ impl Features {
 
         let mut piece = Vec::with_capacity(PIECE_WIDTH);
         piece.extend(totals[length].mean_since(&totals[0]));
-        
+
         for side in [Some(0), Some(1), None] {
             let keys = |moment: &Moment| side.map_or(moment.all_keys(), |side| moment.keys[side]);
             let new = moments.iter().filter(|moment| moment.is_new);
@@ -153,4 +153,3 @@ fn running_totals(moments: &[Moment]) -> Vec<Totals> {
     }
     totals
 }
-

@@ -39,18 +39,18 @@ pub enum JointMeasure {
 
 impl JointMeasure {
     pub fn skill(self) -> Skill {
-use JointMeasure::*;
-match self {
-MomentRate | NoteRate | BothRunning => Skill::Pace,
-Thickness | Thirds | Fifths | Doubling => Skill::Chords,
-BothLeaping => Skill::Leaps,
-Width => Skill::Shifts,
-Coinciding | DifferentMotion | Alternation | Interlocking => Skill::Coordination,
-CrossRhythm => Skill::CrossRhythms,
-PulseChange | FineDivision => Skill::Rhythms,
-NamesInUse | OutOfKey => Skill::Accidentals,
-Clashes | Seconds | Tritones => Skill::Material,
-}
+        use JointMeasure::*;
+        match self {
+            MomentRate | NoteRate | BothRunning => Skill::Pace,
+            Thickness | Thirds | Fifths | Doubling => Skill::Chords,
+            BothLeaping => Skill::Leaps,
+            Width => Skill::Shifts,
+            Coinciding | DifferentMotion | Alternation | Interlocking => Skill::Coordination,
+            CrossRhythm => Skill::CrossRhythms,
+            PulseChange | FineDivision => Skill::Rhythms,
+            NamesInUse | OutOfKey => Skill::Accidentals,
+            Clashes | Seconds | Tritones => Skill::Material,
+        }
     }
 }
 
@@ -102,7 +102,8 @@ impl JointTrack {
         };
         let waited = |stroke: &Stroke| stroke.gap.max((moment.onset - stroke.onset) as f32);
         let doubled = u32::from(classes) | u32::from(classes) << 12;
-        let has_interval = |semitones: u32| f32::from(u32::from(classes) & doubled >> semitones != 0);
+        let has_interval =
+            |semitones: u32| f32::from(u32::from(classes) & doubled >> semitones != 0);
 
         let measure = |which| match which {
             JointMeasure::MomentRate => latest.len() as f32 / seconds,
@@ -122,7 +123,7 @@ impl JointTrack {
             JointMeasure::CrossRhythm => of_both(&|a, b| {
                 let ratio = a.gap.max(b.gap) / a.gap.min(b.gap);
                 // Both hands go evenly, or it would be a dotted rhythm.
-f32::from(!together && a.is_even && b.is_even && (1.28..1.65).contains(&ratio))
+                f32::from(!together && a.is_even && b.is_even && (1.28..1.65).contains(&ratio))
             }),
             JointMeasure::PulseChange => recent
                 .get(1)

@@ -72,7 +72,9 @@ pub fn topics() -> Vec<Topic> {
     let skills = JointMeasure::VARIANTS.iter().map(|measure| measure.skill());
     topics.extend(skills.map(about(None)));
     for hand in [Some(Hand::Right), Some(Hand::Left), None] {
-        let skills = MaterialMeasure::VARIANTS.iter().map(|measure| measure.skill());
+        let skills = MaterialMeasure::VARIANTS
+            .iter()
+            .map(|measure| measure.skill());
         topics.extend(skills.map(about(hand)));
     }
     topics

@@ -7,7 +7,12 @@ use tch::{Device, Kind, Tensor};
 use super::{HEADS, PIECE};
 use crate::difficulty::ModelError;
 use crate::difficulty::archive::Archive;
-use crate::difficulty::scratch::k; // SCRATCH
+
+/// Rounds off the kernel's peak, so that a slight change to a known piece has a slight effect.
+const BLUNTNESS: f64 = 0.05;
+/// How quickly likeness falls with distance, and how much it counts beside the linear trend.
+const FALL: f64 = 0.3;
+const DETAIL: f64 = 4.0;
 
 pub struct KernelLayer {
     /// `[landmarks, PIECE_WIDTH]`
@@ -53,10 +58,8 @@ impl KernelLayer {
 /// `[pieces, landmarks]`: a Laplacian kernel for the detail, plus a linear one that carries the trend
 /// on to music unlike any landmark.
 pub fn likeness(pieces: &Tensor, landmarks: &Tensor) -> Tensor {
-    // Rounds off the kernel's peak, so that a slight change to a known piece has a slight effect.
-    const BLUNTNESS: f64 = 0.05;
     let size = |rows: &Tensor| rows.square().mean_dim(1, true, Kind::Float);
     let products = (pieces / PIECE).matmul(&landmarks.tr());
-    let distances = (&products * -2.0 + (size(pieces) + k("blunt",BLUNTNESS)) + size(landmarks).tr()).sqrt();
-    (distances * -k("g",0.8)).exp() * k("amp",1.5) + products * k("lin",1.0)
+    let distances = (&products * -2.0 + (size(pieces) + BLUNTNESS) + size(landmarks).tr()).sqrt();
+    (distances * -FALL).exp() * DETAIL + products
 }

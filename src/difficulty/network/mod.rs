@@ -4,7 +4,7 @@
 mod kernel;
 mod sequence;
 
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 use tch::{TchError, Tensor};
 
 pub use self::kernel::{KernelLayer, likeness};
@@ -12,7 +12,6 @@ pub use self::sequence::{STATE_WIDTH, Sequence, attend};
 use super::ModelError;
 use super::archive::Archive;
 use super::features::{Features, PASSAGE_WIDTH, PASSAGES, PIECE_WIDTH};
-use super::scratch::k; // SCRATCH
 
 const PIECE: i64 = PIECE_WIDTH as i64;
 const PASSAGE: i64 = PASSAGE_WIDTH as i64;
@@ -23,8 +22,12 @@ const MIDDLE: f64 = 6.0;
 /// Shrinks each scale's own part, so that what one scale teaches is first taken to hold for all.
 const LEANING: f64 = 0.45;
 
+/// Most syllabus labels are high, which draws easy pieces up. So many levels are taken off again,
+/// fading over this width on each side of this difficulty.
+const PULL: (f64, f64, f64) = (0.25, 2.0, 3.5);
+
 /// Whose judgement a difficulty follows. All are in levels, but each body weighs things its own way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
 pub enum Scale {
     Syllabus,
     Henle,
@@ -39,7 +42,7 @@ pub const HEADS: i64 = 1 + Scale::COUNT as i64;
 /// `[pieces, scales]` difficulties from a branch's `[pieces, HEADS]`.
 pub fn on_scales(heads: &Tensor) -> Tensor {
     let parts = heads.split_with_sizes([1, HEADS - 1], 1);
-    &parts[0] + &parts[1] * k("task",LEANING) + MIDDLE
+    &parts[0] + &parts[1] * LEANING + MIDDLE
 }
 
 /// Standardised descriptors of a batch of pieces.
@@ -84,7 +87,14 @@ pub struct Outputs {
 impl Outputs {
     /// `[pieces]`
     pub fn difficulty(&self, scale: Scale) -> Tensor {
-        self.difficulties.select(1, scale as i64)
+        let difficulty = self.difficulties.select(1, scale as i64);
+        let (most, width, centre) = PULL;
+        match scale {
+            Scale::Syllabus => {
+                &difficulty - (-((&difficulty - centre) / width).square()).exp() * most
+            }
+            _ => difficulty,
+        }
     }
 }
 
@@ -112,7 +122,7 @@ impl Network {
         let reading = self.sequence.read(inputs);
         let heads = self.kernel.heads(&inputs.piece);
         Outputs {
-            difficulties: on_scales(&heads.lerp(&reading.heads, k("seq",SEQUENCE_SHARE))),
+            difficulties: on_scales(&heads.lerp(&reading.heads, SEQUENCE_SHARE)),
             local: reading.local,
             state: reading.state,
         }

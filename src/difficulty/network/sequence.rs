@@ -159,4 +159,3 @@ pub fn attend(outputs: &Tensor, cell: &Tensor, [w_h, w_c, v]: [&Tensor; 3]) -> T
         .bmm(outputs)
         .squeeze_dim(1)
 }
-

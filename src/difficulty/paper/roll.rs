@@ -41,7 +41,9 @@ impl Roll {
     /// `None` if a note would leave the keyboard.
     fn shifted(&self, semitones: isize) -> Option<Self> {
         let moved = |&(key, first, last): &(usize, usize, usize)| {
-            let key = key.checked_add_signed(semitones).filter(|key| *key < KEYS)?;
+            let key = key
+                .checked_add_signed(semitones)
+                .filter(|key| *key < KEYS)?;
             Some((key, first, last))
         };
         Some(Self {

@@ -36,9 +36,10 @@ pub fn norms(
         })
     };
     let log_length = |row: usize| (samples[row].features.length as f32).ln();
+    let by_henle = values(&outputs.difficulty(Scale::Henle))?;
     let mut norms = Norms {
-        henle_starts: henle_starts(samples, &values(&outputs.difficulty(Scale::Henle))?),
-        class_starts: class_starts(samples, &difficulties),
+        henle_starts: henle_starts(samples, &by_henle),
+        class_starts: class_starts(samples, &by_henle),
         descriptors: (0..STEPS * PIECE_WIDTH).map(usual_descriptor).collect(),
         log_lengths: (0..STEPS).map(|step| usual(step, &log_length)).collect(),
         demand_spreads: vec![1.0; Demand::COUNT],

@@ -3,31 +3,32 @@
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
+use super::labels::Bounds;
 use crate::difficulty::Features;
 use crate::score::{Micros, PlayedNote};
 
 const MAJOR: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 const MINOR: [i32; 7] = [0, 2, 3, 5, 7, 8, 11];
 const EXAMPLES_OF_EACH: usize = 60;
+/// Beside a human label's 1.
+const WEIGHT: f32 = 0.1;
 
 /// Generated music, and the lowest and highest level that it may have.
 pub struct Convention {
     pub features: Features,
-    pub levels: (f32, f32),
+    pub level: Bounds,
 }
-
-
 
 pub fn conventions(random: &mut Pcg64) -> Vec<Convention> {
     let mut all = Vec::new();
     for _ in 0..EXAMPLES_OF_EACH {
         let kinds = [
-            (five_finger_tune(random), (0.0, 0.5)),
-            (drill(random), (1.0, 5.0)),
+            (five_finger_tune(random), Bounds::new(0.0, 0.5, WEIGHT)),
+            (drill(random), Bounds::new(1.0, 5.0, WEIGHT)),
         ];
-        for (notes, levels) in kinds {
+        for (notes, level) in kinds {
             let features = Features::of_notes(&notes);
-            all.extend(features.map(|features| Convention { features, levels }));
+            all.extend(features.map(|features| Convention { features, level }));
         }
     }
     all

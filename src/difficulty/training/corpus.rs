@@ -45,7 +45,7 @@ pub struct Entry {
     pub work: String,
     /// The movements, in order.
     pub files: Vec<PathBuf>,
-    
+
     /// Rebuilt from a list of fingered notes, often with passages missing or out of step.
     pub is_rough: bool,
     pub labels: Labels,
@@ -61,7 +61,7 @@ struct GradedRow {
     composer: String,
     title: String,
     files: String,
-    
+
     origin: String,
     henle: Option<f32>,
     other_label: Option<f32>,
@@ -76,7 +76,7 @@ struct RepertoireRow {
     title: String,
     syllabus_level: Option<f32>,
     henle: Option<f32>,
-    
+
     work_scope: String,
     henle_scope: String,
     work: String,
@@ -105,7 +105,7 @@ pub fn table<Row: DeserializeOwned>(corpus: &Path, name: &str) -> Result<Vec<Row
 pub fn graded_entries(corpus: &Path) -> Result<Vec<Entry>, ModelError> {
     let entry = |row: GradedRow| {
         let label_in = |set: &str| row.other_label.filter(|_| row.set == set);
-        
+
         let misleading = ["wrong-score", "partial", "suspect", "implausible"];
         Entry {
             labels: Labels {
@@ -120,8 +120,8 @@ pub fn graded_entries(corpus: &Path) -> Result<Vec<Entry>, ModelError> {
                 .split(';')
                 .map(|file| corpus.join("graded").join(file))
                 .collect(),
-            
-is_rough: row.origin == "note-list",
+
+            is_rough: row.origin == "note-list",
             is_sound: !misleading.iter().any(|word| row.defect.contains(word)),
             id: row.id,
             title: row.title,
@@ -155,8 +155,8 @@ pub fn entries(corpus: &Path, scores: &Path) -> Result<Vec<Entry>, ModelError> {
                 ..Labels::default()
             },
             files: vec![scores.join(row.file)],
-            
-is_rough: false,
+
+            is_rough: false,
             is_sound: true,
             collection: collections.remove(&row.id).unwrap_or_default(),
             id: row.id,

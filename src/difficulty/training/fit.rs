@@ -13,8 +13,15 @@ use crate::difficulty::network::{
     HEADS, Inputs, KernelLayer, Network, Sequence, likeness, on_scales, use_one_thread,
 };
 use crate::difficulty::scaling::Scaling;
-use crate::difficulty::scratch::k; // SCRATCH
 use crate::difficulty::{Model, ModelError};
+
+/// The weight of the kernel layer's prior, in labelled pieces.
+const PRIOR: f64 = 0.35;
+/// How much the attention-LSTM heeds the kernel layer, beside the labels.
+const TEACHING: f64 = 2.0;
+const WEIGHT_DECAY: f64 = 0.3;
+/// In standard deviations of a descriptor.
+const NOISE: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
@@ -53,7 +60,10 @@ pub fn fit(samples: &[&Sample], recipe: Recipe, progress: Progress) -> Result<Mo
     };
     let kernel = trainer.kernel_layer()?;
     let sequence = trainer.sequence(&kernel)?;
-    let network = Network { kernel: kernel.on_cpu(), sequence };
+    let network = Network {
+        kernel: kernel.on_cpu(),
+        sequence,
+    };
     let norms = calibrate::norms(&samples, &scaling, &network)?;
     Ok(Model::new(scaling, network, norms))
 }
@@ -80,9 +90,12 @@ impl Trainer<'_> {
 
         let store = nn::VarStore::new(lessons.device());
         let weights = store.root().zeros("weights", &[basis.size()[1], HEADS]);
-        let prior = nn::Adam::default().wd(k("l2",0.6) / lessons.labelled.len() as f64);
-        self.descend(prior.build(&store, 0.0)?, k("klr",0.05), 256, |batch| {
-            lessons.loss(batch, &whitened.index_select(0, &batch.rows).matmul(&weights))
+        let prior = nn::Adam::default().wd(PRIOR / lessons.labelled.len() as f64);
+        self.descend(prior.build(&store, 0.0)?, 0.05, 256, |batch| {
+            lessons.loss(
+                batch,
+                &whitened.index_select(0, &batch.rows).matmul(&weights),
+            )
         });
         Ok(KernelLayer {
             landmarks,
@@ -95,14 +108,13 @@ impl Trainer<'_> {
         let lessons = self.lessons;
         let store = nn::VarStore::new(lessons.device());
         let sequence = Sequence::untrained(&store.root());
-        if k("seq",1.)==0. { return Ok(sequence.frozen()); } // SCRATCH
         let taught = on_scales(&teacher.heads(&lessons.inputs.piece));
-        let optimiser = nn::AdamW::default().wd(k("wd",0.3)).build(&store, 0.0)?;
-        self.descend(optimiser, k("lr",0.004), 48, |batch| {
+        let optimiser = nn::AdamW::default().wd(WEIGHT_DECAY).build(&store, 0.0)?;
+        self.descend(optimiser, 0.004, 48, |batch| {
             let inputs = lessons.inputs.map(|all| blurred(all, batch));
             let heads = sequence.read(&inputs).heads;
             let gaps = on_scales(&heads) - taught.index_select(0, &batch.rows);
-            lessons.loss(batch, &heads) + gaps.square().mean(Kind::Float) * k("dist",2.0)
+            lessons.loss(batch, &heads) + gaps.square().mean(Kind::Float) * TEACHING
         });
         Ok(sequence.frozen())
     }
@@ -116,7 +128,6 @@ impl Trainer<'_> {
         loss: impl Fn(&Batch) -> Tensor,
     ) {
         let mut waiting = Vec::new();
-        if batch_size==48 {self.steps=k("ls",self.steps as f64) as usize;} // SCRATCH
         for step in 0..self.steps {
             while waiting.len() < batch_size {
                 let mut epoch: Vec<usize> = self.lessons.labelled.clone().collect();
@@ -141,6 +152,6 @@ fn blurred(all: &Tensor, batch: &Batch) -> Tensor {
     let mut shape = values.size();
     let rows = std::mem::replace(&mut shape[0], batch.labelled);
     shape[1..values.dim() - 1].fill(1);
-    let noise = Tensor::randn(shape, (Kind::Float, values.device())) * k("noise",0.3);
+    let noise = Tensor::randn(shape, (Kind::Float, values.device())) * NOISE;
     values + Tensor::cat(&[&noise, &noise, &noise], 0).narrow(0, 0, rows)
 }

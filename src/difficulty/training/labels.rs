@@ -1,12 +1,11 @@
 //! Puts each body's labels on our scale, and says how much each counts.
 
-use strum::EnumCount;
+use strum::VariantArray;
 
 use super::Sample;
 use super::corpus::Labels;
 use crate::difficulty::network::Scale;
 use crate::difficulty::norms::between;
-use crate::difficulty::scratch::k; // SCRATCH
 
 /// The difficulty at each of Henle's levels, from the pieces that also have a syllabus level.
 const HENLE: [f32; 9] = [1.3, 3.2, 5.0, 6.4, 7.6, 8.7, 9.6, 10.5, 11.3];
@@ -22,12 +21,27 @@ const VOLUMES: [(f32, f32); 7] = [
     (153.0, 7.5),
 ];
 
+/// How much a rough file's label counts.
+const ROUGH: f32 = 0.25;
+/// A label counts by this power of its level's rarity, up to this.
+const RARITY: (f32, f32) = (0.7, 4.0);
+
 /// The least and the most that something may be, and how much that counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     pub least: f32,
     pub most: f32,
     pub weight: f32,
+}
+
+impl Bounds {
+    pub const fn new(least: f32, most: f32, weight: f32) -> Self {
+        Self {
+            least,
+            most,
+            weight,
+        }
+    }
 }
 
 fn mikrokosmos_level(number: f32) -> f32 {
@@ -38,47 +52,57 @@ fn mikrokosmos_level(number: f32) -> f32 {
     ends.map(rise).sum()
 }
 
-/// In the order of [`Scale`].
-fn difficulties(labels: &Labels) -> [Option<f32>; Scale::COUNT] {
+fn difficulty(labels: &Labels, scale: Scale) -> Option<f32> {
     let bartok = labels.bartok.map(mikrokosmos_level);
-    let anchor = bartok.filter(|_| labels.class() == Some(0));
-    // Henle's lowest level takes in a third of Mikrokosmos, whose own order says more.
-    let henle = labels.henle.filter(|_| bartok.is_none() || k("mkh",0.)>0.);
-    [
-        labels.syllabus.or(anchor),
-        henle.map(|henle| between(|index| HENLE[index]+k("hm",0.) as f32*[-0.5,-0.7,-0.7,-0.6,-0.5,-0.4,-0.2,-0.1,0.1][index], HENLE.len(), henle - 1.0)),
-        bartok,
-        labels.hidden_voices.map(|grade| grade + 2.0),
-        labels.piano_library.map(|grade| grade * 2.0),
-    ]
+    match scale {
+        Scale::Syllabus => labels
+            .syllabus
+            .or(bartok.filter(|_| labels.class() == Some(0))),
+        // Henle's lowest level takes in a third of Mikrokosmos, whose own order says more.
+        Scale::Henle => (labels.henle.filter(|_| bartok.is_none()))
+            .map(|henle| between(|index| HENLE[index], HENLE.len(), henle - 1.0)),
+        Scale::Bartok => bartok,
+        Scale::HiddenVoices => labels.hidden_voices.map(|grade| grade + 2.0),
+        Scale::PianoLibrary => labels.piano_library.map(|grade| grade * 2.0),
+    }
+}
+
+fn trust(scale: Scale) -> f32 {
+    match scale {
+        Scale::Syllabus | Scale::Henle => 1.0,
+        Scale::Bartok => 2.0,
+        Scale::HiddenVoices => 0.3,
+        Scale::PianoLibrary => 0.2,
+    }
 }
 
 /// A row for each sample, with a column for each scale. A missing label weighs nothing.
 pub fn targets(samples: &[&Sample]) -> Vec<Bounds> {
-    let trust = [1.0, k("wh",1.0) as f32, k("wb",2.0) as f32, k("whv",0.3) as f32, 0.2];
-    let rows: Vec<_> = samples.iter().map(|s| difficulties(&s.entry.labels)).collect();
-    let target = |sample: &Sample, scale: usize, value: f32| {
-        let all = || rows.iter().filter_map(|row| row[scale]);
+    let target = |sample: &Sample, scale: Scale| {
+        let value = difficulty(&sample.entry.labels, scale)?;
+        let all = || {
+            samples
+                .iter()
+                .filter_map(|other| difficulty(&other.entry.labels, scale))
+        };
         // Rare levels count for more: most learners are where labels are fewest.
         let alike = all().filter(|other| (other - value).abs() < 0.6).count();
-        let rarity = (all().count() as f32 / 8.0 / alike as f32).powf(k("bal",0.5) as f32).min(k("cap",2.5) as f32);
-        let quality = if sample.entry.is_rough { k("rough",0.25) as f32 } else { 1.0 };
+        let rarity = (all().count() as f32 / 8.0 / alike as f32)
+            .powf(RARITY.0)
+            .min(RARITY.1);
+        let quality = if sample.entry.is_rough { ROUGH } else { 1.0 };
         // Level 10 takes in everything harder.
-        let is_top = scale == Scale::Syllabus as usize && value >= 10.0;
-        Bounds {
+        let is_top = scale == Scale::Syllabus && value >= 10.0;
+        Some(Bounds {
             least: value,
             most: if is_top { f32::INFINITY } else { value },
-            weight: trust[scale] * rarity * quality,
-        }
+            weight: trust(scale) * rarity * quality,
+        })
     };
-    let mut targets = Vec::new();
-    for (sample, row) in samples.iter().zip(&rows) {
-        let cells = row.iter().enumerate();
-        targets.extend(cells.map(|(scale, value)| {
-            value.map_or(Bounds::default(), |value| target(sample, scale, value))
-        }));
-    }
-    targets
+    let cells = samples
+        .iter()
+        .flat_map(|sample| Scale::VARIANTS.iter().map(|scale| target(sample, *scale)));
+    cells.map(Option::unwrap_or_default).collect()
 }
 
 #[cfg(test)]
@@ -92,7 +116,7 @@ mod tests {
                 bartok: Some(number),
                 ..Labels::default()
             };
-            difficulties(&labels)[Scale::Syllabus as usize]
+            difficulty(&labels, Scale::Syllabus)
         };
         assert_eq!([18.0, 66.0, 67.0].map(level), [Some(0.4), Some(1.8), None]);
     }

@@ -12,7 +12,6 @@ use super::conventions::Convention;
 use super::labels::{Bounds, targets};
 use crate::difficulty::network::{Inputs, Scale, on_scales};
 use crate::difficulty::scaling::Scaling;
-use crate::difficulty::scratch::k; // SCRATCH
 
 /// A batch has one generated piece for this many labelled ones.
 const LABELLED_TO_GENERATED: usize = 8;
@@ -28,7 +27,7 @@ pub struct Lessons {
     views: Vec<Range<usize>>,
     /// `[labelled, scales, 3]`: the [`Bounds`] of each label.
     labels: Tensor,
-    
+
     /// `[rows, 3]`: the [`Bounds`] of a generated piece's level, or of a view's change in level.
     rules: Tensor,
 }
@@ -47,20 +46,27 @@ impl Lessons {
         let pieces = (samples.iter().map(|sample| &sample.features))
             .chain(generated.iter().map(|piece| &piece.features))
             .chain(views().map(|view| &view.features));
-        let bounds = |(least, most), weight| Bounds { least, most, weight };
+
         let targets = targets(samples);
         // A view counts as much as its piece's labels do.
-        let worths = targets.chunks(Scale::COUNT).map(|row| row.iter().map(|b| b.weight).sum::<f32>());
-        let weighed = samples.iter().zip(worths).flat_map(|(sample, worth)| sample.views.iter().map(move |view| (view, worth)));
-        let rules = (samples.iter().map(|_| Bounds::default()))
-            .chain(generated.iter().map(|piece| bounds(piece.levels, k("conv",0.1) as f32)))
-            .chain(weighed.map(|(view,worth)| {let c=view.change; let bounds=|c,w:f32|bounds(c,w*worth.powf(k("wp",1.) as f32)); if c.0==-c.1 {let h=c.1>0.25; let t=if h{k("ht",0.0)}else{k("tt",0.3)} as f32; bounds((-t,t), if h{k("hw",0.2)}else{k("tw",1.0)} as f32)} else {let g=k("gs",0.4) as f32; bounds((c.0*g,c.1*g),k("mw",1.5) as f32)}}));
-        let rules: Vec<_> = rules.collect();
+        let worths = targets
+            .chunks(Scale::COUNT)
+            .map(|row| row.iter().map(|b| b.weight).sum::<f32>());
+        let changes = samples.iter().zip(worths).flat_map(|(sample, worth)| {
+            sample.views.iter().map(move |view| Bounds {
+                weight: view.change.weight * worth,
+                ..view.change
+            })
+        });
+        let rules: Vec<_> = (samples.iter().map(|_| Bounds::default()))
+            .chain(generated.iter().map(|piece| piece.level))
+            .chain(changes)
+            .collect();
         let table = |bounds: Vec<Bounds>| {
             let cells = bounds.iter().flat_map(|b| [b.least, b.most, b.weight]);
             Tensor::from_slice(&cells.collect::<Vec<_>>()).to(device)
         };
-        
+
         let first_view = samples.len() + generated.len();
         let view_rows = samples.iter().scan(first_view, |end, sample| {
             *end += sample.views.len();
@@ -72,7 +78,7 @@ impl Lessons {
             generated: samples.len()..first_view,
             views: view_rows.collect(),
             labels: table(targets).view([-1, Scale::COUNT as i64, 3]),
-            
+
             rules: table(rules).view([-1, 3]),
         }
     }
@@ -99,11 +105,13 @@ impl Lessons {
         let difficulties = on_scales(heads);
         let parts = |tensor: &Tensor| tensor.split(batch.labelled, 0);
         let (rows, levels) = (parts(&batch.rows), parts(&difficulties.select(1, 0)));
-        
+
         let miss = |values: &Tensor, table: &Tensor, rows: &Tensor| {
             let bounds = table.index_select(0, rows).unbind(-1);
-            let nearest = values.detach().clamp_tensor(Some(&bounds[0]), Some(&bounds[1]));
-            let misses = values.smooth_l1_loss(&nearest, Reduction::None, k("hub",FORGIVING));
+            let nearest = values
+                .detach()
+                .clamp_tensor(Some(&bounds[0]), Some(&bounds[1]));
+            let misses = values.smooth_l1_loss(&nearest, Reduction::None, FORGIVING);
             (misses * &bounds[2]).sum(Kind::Float) / rows.size()[0]
         };
         miss(&parts(&difficulties)[0], &self.labels, &rows[0])

@@ -49,11 +49,20 @@ impl Sample {
 pub fn load(corpus: &Path, scores: &Path, progress: Progress) -> Result<Vec<Sample>, ModelError> {
     let entries = corpus::entries(corpus, scores)?;
     let sample = |(index, entry): &(usize, &Entry)| -> Result<_, ModelError> {
-        Ok(Sample::new((*entry).clone(), &Music::read(entry)?, *index as u64)?)
+        Ok(Sample::new(
+            (*entry).clone(),
+            &Music::read(entry)?,
+            *index as u64,
+        )?)
     };
     let mut samples = Vec::with_capacity(entries.len());
     for group in entries.iter().enumerate().collect::<Vec<_>>().chunks(GROUP) {
-        samples.extend(group.par_iter().map(sample).collect::<Result<Vec<_>, _>>()?);
+        samples.extend(
+            group
+                .par_iter()
+                .map(sample)
+                .collect::<Result<Vec<_>, _>>()?,
+        );
         progress(samples.len(), entries.len());
     }
     Ok(samples)

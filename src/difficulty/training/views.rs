@@ -4,6 +4,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use super::corpus::Entry;
+use super::labels::Bounds;
 use crate::difficulty::{Features, ModelError};
 use crate::formats;
 use crate::score::{Hand, Micros, Note, PlayedNote, Score};
@@ -15,13 +16,12 @@ const PAUSE: Micros = Micros::from_millis(3000);
 #[derive(Default)]
 pub struct Music {
     pub notes: Vec<(PlayedNote, Hand)>,
-    
 }
 
 /// A copy, and the least and the most by which its difficulty may exceed the original's.
 pub struct View {
     pub features: Features,
-    pub change: (f32, f32),
+    pub change: Bounds,
 }
 
 impl Music {
@@ -63,17 +63,19 @@ impl Music {
         let gain = |speed: f64| 0.4 * speed.log2() as f32;
         let way = if random.random() { 1 } else { -1 };
         let any = f32::INFINITY;
-        let (moved, played) = ((-0.2, 0.2), (-0.3, 0.3));
+        let (moved, played) = (Bounds::new(-0.2, 0.2, 2.0), Bounds::new(0.0, 0.0, 0.2));
+        let harder_by = |levels| Bounds::new(levels, any, 8.0);
+        let easier_by = |levels: f32| Bounds::new(-any, -levels, 8.0);
         [
             (transposed(&notes, 1), moved),
-(transposed(&notes, -1), moved),
+            (transposed(&notes, -1), moved),
             (transposed(&notes, 2 * way), moved),
-            (humanised(&notes, random),  played),
-            (humanised(&with_repeat(&notes, random), random),  played),
-            (at_speed(&notes, faster), (gain(faster), any)),
-            (at_speed(&notes, slower), (-any, gain(slower))),
-            (hand(Hand::Right), (-any, -0.3)),
-            (hand(Hand::Left), (-any, -0.3)),
+            (humanised(&notes, random), played),
+            (humanised(&with_repeat(&notes, random), random), played),
+            (at_speed(&notes, faster), harder_by(gain(faster))),
+            (at_speed(&notes, slower), easier_by(-gain(slower))),
+            (hand(Hand::Right), easier_by(0.3)),
+            (hand(Hand::Left), easier_by(0.3)),
         ]
         .into_iter()
         .filter_map(|(notes, change)| {

@@ -13,7 +13,7 @@ use super::align::align;
 use super::chart::Scope;
 use super::rematch::Timeline;
 use super::search::Arrival;
-use crate::score::{BarRange, Hand, Hands, Performance, Score};
+use crate::score::{BarRange, Hand, Hands, Performance, Quarters, Score};
 use bars::BarTallies;
 use timing::Rhythm;
 
@@ -85,7 +85,7 @@ pub struct Assessment {
     pub coverage: f32,
     /// The hands that really played.
     pub hands: Hands,
-    /// Quarter notes a minute, stops left out.
+    /// Beats a minute, as a metronome would be set, stops left out.
     pub bpm: Option<f32>,
     /// 1 is the score's tempo.
     pub speed: Option<f32>,
@@ -145,6 +145,10 @@ pub fn assess(score: &Score, performance: &Performance, scope: Scope) -> Assessm
         count(Verdict::Extra),
         count(Verdict::Wrong),
     );
+    let first_played = verdicts
+        .iter()
+        .find_map(|verdict| score.notes.get(verdict.written?));
+    let beat = score.quarters_a_beat(first_played.map_or(Quarters::ZERO, |note| note.onset));
     let hands = hands_played(&verdicts).unwrap_or(scope.hands);
     let bars = tallies.results();
     let playable = chart.slots.iter().filter(|slot| slot.is_due(hands));
@@ -169,7 +173,7 @@ pub fn assess(score: &Score, performance: &Performance, scope: Scope) -> Assessm
         }),
         coverage: attempted.count() as f32 / written.len().max(1) as f32,
         hands,
-        bpm: rhythm.bpm(),
+        bpm: rhythm.bpm().map(|quarters| quarters / beat as f32),
         speed: rhythm.speed(),
         steadiness: rhythm.steadiness(),
         evenness: rhythm.evenness(),

@@ -1,6 +1,6 @@
 //! Reads a note as a new start somewhere else in the piece.
 
-use super::path::{Arrival, Path};
+use super::path::{Arrival, Path, Reading};
 use super::step::Step;
 use crate::listen::costs;
 use crate::score::Hands;
@@ -23,7 +23,7 @@ impl Step<'_> {
             + match path.timing(self.chart, self.at, next) {
                 Some((taken, expected)) => {
                     let unbroken = (path.landed_after > 0).then(|| self.heard - path.landed_after);
-                    costs::jump(self.gap, taken - expected)
+                    self.breaking_off(path, taken - expected)
                         + costs::perseverance(unbroken)
                         + reluctance
                         - costs::lostness(path.sloppiness)
@@ -52,6 +52,17 @@ impl Step<'_> {
             {
                 self.land(path, slot, cost);
             }
+        }
+    }
+
+    /// A new start that began with a wrong note has its break before that note.
+    fn breaking_off(&self, path: &Path, overdue: f32) -> f32 {
+        let here = costs::jump(self.gap, overdue);
+        match path.reading {
+            Reading::Stray => {
+                here.min(costs::jump(self.gap_before, self.gap_before) + costs::FALSE_START)
+            }
+            Reading::Written(_) | Reading::Ornament => here,
         }
     }
 

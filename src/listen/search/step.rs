@@ -26,6 +26,8 @@ pub struct Step<'a> {
     pub slots: &'a [u32],
     /// Seconds since the note before.
     pub gap: f32,
+    /// Seconds of silence before that note.
+    pub gap_before: f32,
     /// The cost of that gap within a plain and within a spread chord.
     pub in_chord: [f32; 2],
     /// The key alternates quickly with a neighbour.
@@ -63,6 +65,9 @@ impl<'a> Step<'a> {
             key,
             slots: chart.slots_of(key),
             gap,
+            gap_before: recent
+                .get(1)
+                .map_or(0.0, |earlier| seconds_between(earlier.0, recent[0].0)),
             in_chord: [false, true].map(|spread| costs::in_chord(gap, spread)),
             trilling: within(TRILL_SECONDS)
                 .skip_while(|&other| !beside(other))

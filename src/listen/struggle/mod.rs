@@ -21,7 +21,7 @@ use super::chart::is_grace;
 use super::follower::Heard;
 use crate::score::{BarRange, Micros, Note, Quarters, Score};
 
-/// A bar is stuck when this many attempts at it have failedwithout getting better.
+/// A bar is stuck when this many attempts at it have failed without getting better.
 const STUCK_ATTEMPTS: usize = 5;
 /// Fewer notes than this in a bar are only a way in or out of its neighbour.
 const ATTEMPT_NOTES: u32 = 3;
@@ -39,7 +39,7 @@ const SHORTEST_LOOP: Quarters = Quarters::ONE;
 const SHORT_PASS_NOTES: u32 = 16;
 /// Attempts at this many bars are open at once.
 const OPEN_BARS: usize = 3;
-/// The same for passes that break off at a mistake.
+/// So many passes that break off at a mistake, without getting better, are a struggle.
 const FAILED_PASSES: usize = 5;
 /// A pass breaks off at a mistake if there is one among its last so many notes.
 const BREAKING_NOTES: usize = 3;

@@ -142,7 +142,8 @@ fn draw_map(view: &MusicView, canvas: &mut Canvas, top: i32) {
         canvas.text(
             x,
             y,
-            &format!("{open}{:>3}{sign}{close}", bars[index].number),
+            // The mark goes first, since `2Ø` reads as twenty.
+            &format!("{open}{sign}{:<3}{close}", bars[index].number),
             style,
         );
     }
