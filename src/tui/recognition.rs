@@ -71,7 +71,9 @@ impl App {
                 .practice
                 .as_ref()
                 .is_some_and(|practice| practice.is_lost());
-        if recording.piece.is_some() && !is_lost {
+        // Arrangements of one tune may begin alike, so a first guess is checked as more is heard.
+        let is_a_guess = recording.by_ear && recording.take.notes <= RENAMED_WITHIN;
+        if recording.piece.is_some() && !is_lost && !is_a_guess {
             return None;
         }
         let recent = Performance::from_events(
@@ -84,7 +86,10 @@ impl App {
             recording.piece.as_ref().is_none_or(|open| {
                 found.confidence >= SURE
                     && open.id != piece.id
-                    && (recording.by_ear || !open.is_same_work(piece))
+                    && match open.is_same_work(piece) {
+                        true => recording.by_ear,
+                        false => is_lost,
+                    }
             })
         };
         self.data.shelf.get(id).filter(is_news)

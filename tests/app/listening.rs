@@ -208,3 +208,25 @@ fn an_old_take_is_replayed_without_being_recorded_again() {
         .wait(30.0);
     assert_eq!(app.library.store.takes().unwrap().len(), 1);
 }
+
+#[test]
+fn an_arrangement_is_told_from_those_that_begin_like_it() {
+    let home = Home::new();
+    let mut app = Headless::new(home.library());
+    for texture in [
+        "bass",
+        "chords",
+        "broken-chords",
+        "harmony",
+        "flowing",
+        "recital",
+    ] {
+        let id = format!("amazing-grace-{texture}");
+        app.play(&bars(&id, 1, 12))
+            .wait(6.0)
+            .shows("100% right")
+            .keys("⎋⎋");
+        let takes = app.library.history().unwrap().takes;
+        assert_eq!(takes.last().unwrap().piece, Some(id));
+    }
+}

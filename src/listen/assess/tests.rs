@@ -196,3 +196,19 @@ proptest! {
         prop_assert!((0.0..=100.0).contains(&result.mark(5.0)));
     }
 }
+
+#[test]
+fn exact_playing_from_any_bar_of_a_repetitive_tune_is_faultless() {
+    let mut faulted = Vec::new();
+    let pieces = crate::compose::built_in_pieces();
+    for piece in pieces.iter().step_by(7) {
+        let score = crate::compose::built_in_score(&piece.id).expect("it is built in");
+        for first in 1..score.measures.len().saturating_sub(4) {
+            let player = Player::default().bars(&score, first..=first + 5);
+            if player.assessed(&score).accuracy < 1.0 {
+                faulted.push((&piece.id, first));
+            }
+        }
+    }
+    assert_eq!(faulted, []);
+}

@@ -92,7 +92,13 @@ impl Search {
         };
         for (parent, path) in (0..).zip(&self.paths) {
             step.extend(&Path {
-                cost: path.cost + if path.home { 0.0 } else { straying },
+                // Whoever began elsewhere has never been at home, and owes it nothing.
+                cost: path.cost
+                    + if path.home || path.landed_after == 0 {
+                        0.0
+                    } else {
+                        straying
+                    },
                 sloppiness: path.sloppiness * SLOPPINESS_KEPT,
                 parent,
                 arrival: Arrival::Onward,
