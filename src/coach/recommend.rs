@@ -4,16 +4,18 @@
 use std::borrow::Cow;
 
 use jiff::SignedDuration;
+use rustc_hash::FxHashMap;
 
 use super::{Coach, wording};
 use crate::records::{Estimate, Mood, Origin, Piece};
 
 /// Models err by most of a level, so a smaller step is often not easier at all.
-const EASIER_STEP: f32 = 1.8;
+const EASIER_STEP: f32 = 2.5;
 /// Pieces within this of a wanted level are equally good for it.
-const BAND: f32 = 0.3;
+const BAND: f32 = 0.25;
 /// Nearer than this is the same notes.
 const DUPLICATE_DISTANCE: f32 = 1e-6;
+const FELT_DAYS: i64 = 30;
 const JUST_PLAYED: SignedDuration = SignedDuration::from_hours(36);
 const DISMISSED_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
 
@@ -65,6 +67,8 @@ pub(super) struct Anchor<'a> {
 struct Candidate<'a> {
     piece: &'a Piece,
     level: f32,
+    /// The level as the learner found it, or else the same.
+    felt: f32,
     distance: f32,
     /// The distance, made shorter for what the learner is likelier to want.
     cost: f32,
@@ -125,7 +129,11 @@ impl<'a> Coach<'a> {
                     .any(|(piece, ..)| piece.playable());
             let rank = |candidate: &Candidate| {
                 let bands_off = level.map_or(0.0, |level| {
-                    ((candidate.level - level).abs() / BAND - 1.0)
+                    ((candidate.level - level)
+                        .abs()
+                        .max((candidate.felt - level).abs())
+                        / BAND
+                        - 1.0)
                         .ceil()
                         .max(0.0)
                 });
@@ -181,7 +189,7 @@ impl<'a> Coach<'a> {
             .filter(|entry| self.calendar.day_of(entry.at) == self.today);
         if let Some(depth) = easier_depth {
             // Levels lie closer together at the bottom, where there is little room below.
-            let stepped = anchor.level - depth * EASIER_STEP.min(0.6 * anchor.level);
+            let stepped = anchor.level - depth * EASIER_STEP.min(0.5 * anchor.level);
             let reachable = if like || self.learner.over_time.len() < 2 {
                 stepped
             } else {
@@ -197,8 +205,8 @@ impl<'a> Coach<'a> {
         } else {
             vec![
                 (Role::NextStep, Some(level + 0.1)),
-                (Role::Consolidate, Some(level - 0.6)),
-                (Role::Stretch, Some(level + 0.7)),
+                (Role::Consolidate, Some(level - 0.5)),
+                (Role::Stretch, Some(level + 0.6)),
             ]
         }
     }
@@ -263,6 +271,23 @@ impl<'a> Coach<'a> {
         }
     }
 
+    /// The levels of recent pieces, moved towards how they went. The model may be wrong about a piece,
+    /// and the learner should not have to find that out twice.
+    fn felt_levels(&self) -> FxHashMap<&'a str, f32> {
+        let mut sums = FxHashMap::<&str, (f32, f32)>::default();
+        for attempt in self.recent(FELT_DAYS) {
+            if let Some(margin) = attempt.margin {
+                let (piece, level) = (attempt.piece, self.learner.prepared.level);
+                let felt = level - margin + piece.level() - attempt.asked;
+                let (sum, weight) = sums.entry(&piece.id).or_insert((piece.level(), 1.0));
+                (*sum, *weight) = (*sum + attempt.weight * felt, *weight + attempt.weight);
+            }
+        }
+        sums.into_iter()
+            .map(|(id, (sum, weight))| (id, sum / weight))
+            .collect()
+    }
+
     fn candidates(&self, anchor: &Anchor, childrens_tunes: bool) -> Vec<Candidate<'a>> {
         let loved: Vec<_> = self
             .shelf
@@ -271,7 +296,7 @@ impl<'a> Coach<'a> {
             .map(Piece::surname)
             .filter(|name| is_a_person(name))
             .collect();
-        let weakest = self.learner.weakest();
+        let (weakest, felt) = (self.learner.weakest(), self.felt_levels());
         let wanted = |piece: &&Piece| {
             piece.origin != Origin::Drill
                 && (childrens_tunes || !piece.for_children)
@@ -306,6 +331,10 @@ impl<'a> Coach<'a> {
             (distance > DUPLICATE_DISTANCE || anchor.piece.is_none()).then_some(Candidate {
                 piece,
                 level: piece.level(),
+                felt: felt
+                    .get(piece.id.as_str())
+                    .copied()
+                    .unwrap_or(piece.level()),
                 distance,
                 cost,
             })

@@ -304,3 +304,17 @@ fn the_plan_fills_the_minutes_and_brings_back_what_is_due() {
         ]
     );
 }
+
+#[test]
+fn a_piece_that_proved_far_too_hard_is_not_offered_as_the_next_step() {
+    let mut student = Student::settled();
+    let next_step = |student: &Student| student.suggestions()[0];
+    let (role, level) = next_step(student.wait_days(2));
+    assert_eq!(role, Role::NextStep);
+    let piece = format!("p{:.0}", level * 10.0);
+    student
+        .logs(&piece, 1, None)
+        .wait_days(1)
+        .logs("p40", 3, None);
+    assert_ne!(next_step(student.wait_days(2)).1, level);
+}
