@@ -59,23 +59,26 @@ impl Music {
             random.random_range(1.15..1.6),
             random.random_range(0.45..0.87),
         );
-        // Twice the speed is taken to be at least this many levels harder.
-        let gain = |speed: f64| 0.4 * speed.log2() as f32;
+        // Twice the speed is taken to be between so many levels harder. The upper bound keeps a
+        // file's doubtful tempo from deciding its level.
+        let gain = |speed: f64| {
+            let [some, more] = [0.25, 1.2].map(|levels| levels * speed.log2() as f32);
+            Bounds::new(some.min(more), some.max(more), 8.0)
+        };
         let way = if random.random() { 1 } else { -1 };
-        let any = f32::INFINITY;
-        let (moved, played) = (Bounds::new(-0.2, 0.2, 2.0), Bounds::new(0.0, 0.0, 0.2));
-        let harder_by = |levels| Bounds::new(levels, any, 8.0);
-        let easier_by = |levels: f32| Bounds::new(-any, -levels, 8.0);
+
+        let (moved, played) = (Bounds::new(-0.2, 0.2, 2.0), Bounds::new(0.0, 0.0, 0.3));
+        let easier = Bounds::new(f32::NEG_INFINITY, -0.2, 8.0);
         [
             (transposed(&notes, 1), moved),
             (transposed(&notes, -1), moved),
             (transposed(&notes, 2 * way), moved),
             (humanised(&notes, random), played),
             (humanised(&with_repeat(&notes, random), random), played),
-            (at_speed(&notes, faster), harder_by(gain(faster))),
-            (at_speed(&notes, slower), easier_by(-gain(slower))),
-            (hand(Hand::Right), easier_by(0.3)),
-            (hand(Hand::Left), easier_by(0.3)),
+            (at_speed(&notes, faster), gain(faster)),
+            (at_speed(&notes, slower), gain(slower)),
+            (hand(Hand::Right), easier),
+            (hand(Hand::Left), easier),
         ]
         .into_iter()
         .filter_map(|(notes, change)| {
