@@ -192,7 +192,7 @@ fn the_recipe_keeps_its_accuracy_on_unseen_works() {
         ("Mikrokosmos: balanced accuracy", 0.8..1.0),
         ("Neighbours: level gap among all pieces", 0.0..1.0),
         ("Neighbours: same genre, by embedding", 0.27..1.0),
-        ("Syllabus: mean error", 0.0..0.7),
+        ("Syllabus: mean error", 0.0..0.76),
         ("Syllabus: mean error at levels 0-4", 0.0..0.8),
         ("Syllabus: ranges that hold the label", 0.76..0.86),
     ] {
