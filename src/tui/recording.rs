@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use super::app::App;
 use super::effect::Lane;
+use super::recognition::Guess;
 use crate::library::{Library, LibraryError, Review};
 use crate::listen::Scope;
 use crate::practice::Mode;
@@ -23,6 +24,8 @@ const ENCORE_NOTES: u32 = 6;
 const FEWEST_NOTES: u32 = 3;
 /// A piece that was named by ear, and then went worse than this, was misheard.
 const MISHEARD: f32 = 0.4;
+/// The same, if few phrases bore the name out. Tunes in one key share about half their notes.
+const UNPROVEN: f32 = 0.6;
 
 /// A take's id, which the saving lane fills in.
 #[derive(Clone, Default)]
@@ -64,8 +67,8 @@ pub struct Recording {
     id: TakeId,
     pub take: Take,
     pub piece: Option<Piece>,
-    /// Whether Etude named the piece, as against the learner.
-    pub by_ear: bool,
+    /// `None` unless Etude named the piece, as against the learner.
+    pub guess: Option<Guess>,
     scope: Scope,
     pub began: Micros,
     /// Timed from `began`.
@@ -83,6 +86,23 @@ pub struct Recording {
 impl Recording {
     pub fn performance(&self) -> Performance {
         Performance::from_events(self.events.iter().copied())
+    }
+
+    /// Forgets all that held only of the piece it was thought to be.
+    pub fn guess_again(&mut self, piece: Option<Piece>) {
+        self.take.piece = piece.as_ref().map(|piece| piece.id.clone());
+        self.guess = piece.is_some().then(Guess::default);
+        self.piece = piece;
+        (self.take.mode, self.take.passage, self.finished_at) = Default::default();
+    }
+
+    /// A take that went worse than this was not the piece that it was taken for.
+    fn least_accuracy(&self) -> f32 {
+        match self.guess {
+            None if self.piece.is_some() => 0.0,
+            Some(guess) if guess.is_proven() => MISHEARD,
+            _ => UNPROVEN,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -137,7 +157,7 @@ impl App {
             id: TakeId::default(),
             take,
             piece,
-            by_ear: false,
+            guess: None,
             scope,
             began,
             events: Vec::new(),
@@ -240,7 +260,7 @@ impl App {
                     .piece(identifier.as_ref()?.identify(&played.notes)?.0)
                     .ok()
             };
-            let is_guess = recording.by_ear || recording.piece.is_none();
+
             let review = |piece: Option<Piece>| {
                 let take = Take {
                     piece: piece.as_ref().map(|piece| piece.id.clone()),
@@ -251,11 +271,10 @@ impl App {
                     .map(|review| (review, piece))
             };
             let (mut result, mut piece) = review(recording.piece.clone().or_else(named_late))?;
-            if is_guess
-                && result
-                    .assessment
-                    .as_ref()
-                    .is_some_and(|assessment| assessment.accuracy < MISHEARD)
+            if result
+                .assessment
+                .as_ref()
+                .is_some_and(|assessment| assessment.accuracy < recording.least_accuracy())
             {
                 (result, piece) = review(None)?;
             }

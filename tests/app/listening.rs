@@ -103,6 +103,32 @@ fn free_play_is_graded_leads_the_suggestions_and_can_become_a_piece() {
 }
 
 #[test]
+fn new_music_that_begins_like_a_known_tune_stays_free_play() {
+    let home = Home::new();
+    let mut app = Headless::new(home.library());
+    for seed in 0..24 {
+        app.play(&new_piece("", (seed % 6) as f32, seed).performed())
+            .wait(6.0);
+    }
+    let takes = app.library.store.takes().unwrap();
+    let named: Vec<_> = takes
+        .iter()
+        .filter_map(|take| take.piece.as_ref())
+        .collect();
+    assert!(takes.len() == 24 && named.is_empty(), "{named:?}");
+}
+
+#[test]
+fn a_wrong_note_in_every_bar_does_not_lose_the_piece() {
+    let home = Home::new();
+    let (mut app, mut played) = (Headless::new(home.library()), bars(SAILOR, 1, 14));
+    for note in played.notes.iter_mut().skip(3).step_by(6) {
+        note.key += 1;
+    }
+    app.play(&played).shows("Drunken Sailor").shows("follow me");
+}
+
+#[test]
 fn the_learner_corrects_the_piece_and_the_rating_follows() {
     let home = Home::new();
     let mut app = Headless::new(home.library());
