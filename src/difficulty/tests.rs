@@ -89,7 +89,7 @@ fn a_few_notes_are_too_little_to_tell() {
 }
 
 #[test]
-fn beginners_arrangements_are_easier_slower_and_with_one_hand() {
+fn beginners_arrangements_are_no_harder_slower_or_with_one_hand() {
     let pieces = built_in_pieces();
     let two_handed = |id: &str| {
         ["-bass", "-chords", "-flowing"]
@@ -102,11 +102,11 @@ fn beginners_arrangements_are_easier_slower_and_with_one_hand() {
     let scores: Vec<_> = pieces.step_by(3).map(|piece| built_in(&piece.id)).collect();
     let changes: [fn(&Score) -> Score; 2] = [|s| s.at_speed(0.7), |s| s.for_hands(Hands::Right)];
     for change in changes {
-        let harder = scores
-            .iter()
-            .filter(|s| grade(&change(s)).level > grade(s).level);
-        let harder = harder.count();
-        assert!(harder * 20 <= scores.len(), "{harder} of {}", scores.len());
+        for score in &scores {
+            // Levels are shown to a tenth. A few tunes over block chords do rise by less than that.
+            let rise = grade(&change(score)).level - grade(score).level;
+            assert!(rise < 0.1, "{}: {rise}", score.title);
+        }
     }
 }
 
