@@ -86,8 +86,10 @@ fn drill(random: &mut Pcg64) -> Vec<PlayedNote> {
     let rising = (0..7 * octaves)
         .step_by(stride)
         .flat_map(|from| figure.iter().map(move |d| from + d));
-    let mut degrees: Vec<i32> = rising.chain([7 * octaves]).collect();
-    degrees.extend(degrees[1..degrees.len() - 1].to_vec().into_iter().rev());
+    let rising: Vec<i32> = rising.collect();
+    let falling = rising[1..].iter().rev();
+    let top = 7 * octaves;
+    let degrees: Vec<_> = rising.iter().chain([&top]).chain(falling).collect();
     let seconds = 1.0 / random.random_range(3.0..10.0);
     let mut keys = Vec::new();
     for _ in 0..[1, 4, 12, 36][random.random_range(0..4)] {
@@ -100,7 +102,7 @@ fn drill(random: &mut Pcg64) -> Vec<PlayedNote> {
         keys.extend(
             degrees
                 .iter()
-                .map(|degree| (key_of(tonic, scale, *degree), seconds)),
+                .map(|degree| (key_of(tonic, scale, **degree), seconds)),
         );
     }
     line(
