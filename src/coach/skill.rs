@@ -14,7 +14,8 @@ const ATTEMPT_VARIANCE: f32 = 0.7;
 const DAILY_DRIFT: f32 = 0.01;
 /// People read at sight about this many levels below what they can prepare.
 const READING_GAP: f32 = 1.5;
-/// Days of evidence after which a level is no longer lowered by one day alone.
+/// Days of evidence after which a level is no longer lowered by one day alone. A level that the
+/// learner stated never is.
 const SETTLED_AFTER_DAYS: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,20 +85,28 @@ impl Learner {
             .iter()
             .filter(|attempt| attempt.weight > 0.0)
             .collect();
-        let mut bad_day: Option<&[&Attempt]> = None;
+        let mut bad_day: Option<Vec<&Attempt>> = None;
         let mut falling = false;
         for day in telling.chunk_by(|a, b| a.day == b.day) {
-            let before = (learner.prepared, learner.reading);
-            learner.live(day);
-            let fell = learner.prepared.level < before.0.level - 0.02;
-            if fell && !falling && learner.over_time.len() >= SETTLED_AFTER_DAYS {
+            learner.drift();
+            // The placement test is sight-reading, and must count at once.
+            let (read, prepared): (Vec<_>, Vec<_>) = day
+                .iter()
+                .partition(|attempt| attempt.piece.origin == Origin::SightReading);
+            learner.live(&read);
+            let before = learner.prepared;
+            learner.live(&prepared);
+            let fell = learner.prepared.level < before.level - 0.02;
+            let is_settled =
+                starting_level.is_some() || learner.over_time.len() >= SETTLED_AFTER_DAYS;
+            if fell && !falling && is_settled {
                 // A bad day counts only once the next bears it out.
                 match bad_day.take() {
                     Some(earlier) => {
-                        learner.live(earlier);
+                        learner.live(&earlier);
                         falling = true;
                     }
-                    None => (learner.prepared, bad_day) = (before.0, Some(day)),
+                    None => (learner.prepared, bad_day) = (before, Some(prepared)),
                 }
             } else if !fell {
                 (bad_day, falling) = (None, false);
@@ -109,13 +118,16 @@ impl Learner {
         learner
     }
 
-    fn live(&mut self, day: &[&Attempt]) {
+    fn drift(&mut self) {
         for ability in [Some(&mut self.prepared), self.reading.as_mut()]
             .into_iter()
             .flatten()
         {
             ability.spread = (ability.spread.powi(2) + DAILY_DRIFT).sqrt();
         }
+    }
+
+    fn live(&mut self, day: &[&Attempt]) {
         let mut tries = FxHashMap::<&str, f32>::default();
         for attempt in day {
             // The tenth go at a piece repeats what the first said.

@@ -135,6 +135,14 @@ fn one_bad_day_or_a_week_off_demotes_nobody_but_two_bad_days_count() {
 }
 
 #[test]
+fn a_bad_first_day_leaves_the_stated_level_but_a_placement_test_moves_it() {
+    let mut student = Student::at_level(3.0);
+    assert_eq!(student.logs("p31", 1, Some(Mood::Frustrated)).level(), 3.0);
+    student.pieces[15].origin = Origin::SightReading;
+    assert!(student.logs("p15", 1, None).level() < 2.5);
+}
+
+#[test]
 fn wait_mode_is_never_mastery() {
     let mut student = Student::at_level(2.0);
     student
