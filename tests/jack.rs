@@ -80,6 +80,7 @@ impl Listener {
     }
 
     /// Waits for a status that says `words`. No key may come before it.
+    #[track_caller]
     fn until(&self, words: &str) -> InputStatus {
         loop {
             let event = self.events.recv_timeout(PATIENCE).expect(words);
@@ -93,6 +94,20 @@ impl Listener {
         }
     }
 
+    /// JACK drops what is sent in the cycle in which a connection is made. A pedal that is down
+    /// already does not move, so pressing it again is harmless.
+    fn until_heard(&self, keyboard: &mut MidiOutputConnection) {
+        let began = Instant::now();
+        while !matches!(self.events.recv_timeout(Duration::from_millis(50)), Ok(InputEvent::Key(_, event)) if event == sustain(true))
+        {
+            assert!(began.elapsed() < PATIENCE, "the pedal was not heard");
+            keyboard.send(&[0xb0, 64, 127]).unwrap();
+        }
+        keyboard.send(&[0xb0, 64, 0]).unwrap();
+        assert_eq!(self.key().1, sustain(false));
+    }
+
+    #[track_caller]
     fn key(&self) -> (Micros, KeyEvent) {
         loop {
             if let InputEvent::Key(at, event) = self.events.recv_timeout(PATIENCE).unwrap() {
@@ -116,6 +131,7 @@ fn a_keyboard_from_plugging_in_to_leaving() {
     let _loopback = plug_in("Midi Through");
     let mut piano = plug_in("Piano");
     assert_eq!(listener.until("Piano:keys").ports, ["Piano:keys"]);
+    listener.until_heard(&mut piano);
     notes_arrive_in_order_through_a_flood(clock, &listener, &mut piano);
     let mut piano = unplugging_mid_take_releases_and_recovers(&listener, piano);
     a_note_or_a_name_chooses_among_several(&listener, &mut piano);
@@ -166,6 +182,7 @@ fn unplugging_mid_take_releases_and_recovers(
 
     let mut piano = plug_in("Piano");
     assert_eq!(listener.until("Piano:keys").problem, None);
+    listener.until_heard(&mut piano);
     piano.send(&[0x90, 62, 64]).unwrap();
     piano.send(&[0x80, 62, 0]).unwrap();
     let (at, event) = listener.key();
@@ -178,6 +195,7 @@ fn a_note_or_a_name_chooses_among_several(listener: &Listener, piano: &mut MidiO
     let mut organ = plug_in("Organ");
     listener.input.prefer(None);
     listener.until("Several");
+    listener.until_heard(&mut organ);
     organ.send(&[0x90, 70, 64]).unwrap();
     listener.until("Organ:keys");
     assert_eq!(listener.key().1, press(70));
@@ -185,6 +203,7 @@ fn a_note_or_a_name_chooses_among_several(listener: &Listener, piano: &mut MidiO
     listener.input.prefer(Some("piano".into()));
     assert_eq!(listener.key().1, KeyEvent::Release { key: 70 });
     listener.until("Piano:keys");
+    listener.until_heard(piano);
     organ.send(&[0x90, 71, 64]).unwrap();
     piano.send(&[0x90, 72, 64]).unwrap();
     assert_eq!(listener.key().1, press(72));
