@@ -131,7 +131,7 @@ fn piece_row(summary: &PieceSummary, shelf: &Shelf, stage: Option<Stage>) -> Mar
             td {
                 (shelf.name_of(summary.piece.as_deref()))
                 @if let Some(piece) = piece {
-                    p.quiet { (piece.surname()) (format!(" level {:.1}, {}", piece.level(), stage.unwrap_or_default())) @if piece.marks.assigned { ", assigned" } }
+                    p.quiet { @if !piece.surname().is_empty() { (piece.surname()) ", " } (format!("level {:.1}, {}", piece.level(), stage.unwrap_or_default())) @if piece.marks.assigned { ", assigned" } }
                 }
                 @for gain in summary.gains.iter().take(2) { p.quiet { (gain) } }
             }
