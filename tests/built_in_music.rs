@@ -36,7 +36,7 @@ impl Asked {
         };
         let bars = notes.chunk_by(|a, b| score.bar_at(a.onset) == score.bar_at(b.onset));
         Some(Self {
-            chords: notes.windows(2).any(|pair| pair[0].onset == pair[1].onset),
+            chords: notes.array_windows().any(|[a, b]| a.onset == b.onset),
             shortest: notes.iter().map(|note| note.duration).min()?,
             span: span(&notes)?,
             span_in_a_bar: bars.filter_map(span).max()?,

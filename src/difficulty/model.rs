@@ -22,7 +22,7 @@ const BATCH: usize = 64;
 pub fn model_version() -> &'static str {
     static VERSION: LazyLock<String> = LazyLock::new(|| {
         let digest = Sha256::digest(WEIGHTS);
-        let short: String = digest[..6].iter().map(|b| format!("{b:02x}")).collect();
+        let short = hex::encode(&digest[..6]);
         format!("{}-{short}", env!("CARGO_PKG_VERSION"))
     });
     &VERSION

@@ -85,8 +85,8 @@ impl Engraving {
 fn pulse(spacing: &Spacing) -> Quarters {
     let mut steps: Vec<_> = spacing
         .columns
-        .windows(2)
-        .map(|pair| pair[1].time - pair[0].time)
+        .array_windows()
+        .map(|[a, b]| b.time - a.time)
         .filter(|step| step.0 > 0)
         .collect();
     let quartile = steps.len() / 4;

@@ -60,15 +60,14 @@ pub fn spell(cuts: &[Quarters], is_rest: impl Fn(usize) -> bool, metre: Metre) -
     let spans = tuplet_spans(cuts, metre);
     let mut spans = spans.iter().peekable();
     let mut pieces = Vec::with_capacity(cuts.len());
-    for (stretch, ends) in cuts.windows(2).enumerate() {
-        let mut start = ends[0];
-        while start < ends[1] {
+    for (stretch, &[mut start, stretch_end]) in cuts.array_windows().enumerate() {
+        while start < stretch_end {
             while spans.next_if(|span| span.end <= start).is_some() {}
             let span = spans.peek().copied().filter(|span| span.start <= start);
             let edge = span
                 .map(|span| span.end)
                 .or(spans.peek().map(|span| span.start));
-            let room = edge.map_or(ends[1], |edge| edge.min(ends[1])) - start;
+            let room = edge.map_or(stretch_end, |edge| edge.min(stretch_end)) - start;
             let real = |value: Value| {
                 span.map_or(value.length(), |span| {
                     value.length() * span.normal / span.actual

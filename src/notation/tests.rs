@@ -188,7 +188,7 @@ fn every_note_is_struck_once_and_every_voice_fills_its_bar() {
             let mut struck = vec![0; score.notes.len()];
             for (measure, bar) in score.measures.iter().zip(write_out(&score, medium)) {
                 for voice in bar.iter().flat_map(|staff| &staff.voices) {
-                    assert!(voice.windows(2).all(|pair| pair[0].end() == pair[1].offset));
+                    assert!(voice.array_windows().all(|[a, b]| a.end() == b.offset));
                     assert_eq!(
                         voice.iter().map(|event| event.duration).sum::<Quarters>(),
                         measure.length

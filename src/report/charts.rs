@@ -1,7 +1,7 @@
 //! Small inline SVG plots.
 
 use jiff::civil::Date;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::records::{Calendar, Minutes};
 
@@ -10,7 +10,7 @@ const WIDTH: f64 = 340.0;
 const TOP: f64 = 14.0;
 const FLOOR: f64 = 100.0;
 
-pub fn minutes(days: &[(Date, Minutes)]) -> Markup {
+pub fn minutes(days: &[(Date, Minutes)]) -> Html {
     let most = days
         .iter()
         .map(|(_, minutes)| minutes.total())
@@ -31,7 +31,7 @@ pub fn minutes(days: &[(Date, Minutes)]) -> Markup {
     }
 }
 
-pub fn level(series: &[(Date, f32)]) -> Markup {
+pub fn level(series: &[(Date, f32)]) -> Html {
     let (Some(&(first, _)), Some(&(last, _))) = (series.first(), series.last()) else {
         return html! { p.quiet { "Nothing to show yet." } };
     };
@@ -60,7 +60,7 @@ pub fn level(series: &[(Date, f32)]) -> Markup {
 }
 
 /// A word-sized line through `values`, on a scale at least `least_span` tall.
-pub fn sparkline(values: &[f32], least_span: f32) -> Markup {
+pub fn sparkline(values: &[f32], least_span: f32) -> Html {
     let high = values.iter().copied().fold(f32::MIN, f32::max);
     let low = values.iter().copied().fold(high - least_span, f32::min);
     let point = |(place, value): (usize, &f32)| {
@@ -72,7 +72,7 @@ pub fn sparkline(values: &[f32], least_span: f32) -> Markup {
     html! { @if values.len() > 1 { svg.spark viewBox="0 0 60 18" { (trace(&values.iter().enumerate().map(point).collect::<Vec<_>>())) } } }
 }
 
-fn trace(points: &[(f64, f64)]) -> Markup {
+fn trace(points: &[(f64, f64)]) -> Html {
     html! {
         polyline points=(points.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect::<String>()) {}
         @if let Some((x, y)) = points.last() { circle.heard cx=(x) cy=(y) r="2.2" {} }

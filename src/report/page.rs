@@ -1,7 +1,7 @@
 //! The teacher's report: one self-contained page.
 
 use jiff::{Timestamp, ToSpan};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::charts;
 use crate::coach::{Coach, Learner, PieceSummary, Stage};
@@ -61,7 +61,7 @@ pub fn page(
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("page.css"))) }
             }
             body {
                 h1 { (title) }
@@ -103,7 +103,7 @@ pub fn page(
     .into_string()
 }
 
-fn levels_in_words(learner: &Learner) -> Markup {
+fn levels_in_words(learner: &Learner) -> Html {
     let (low, high) = learner.prepared.range();
     html! {
         div {
@@ -122,7 +122,7 @@ fn levels_in_words(learner: &Learner) -> Markup {
     }
 }
 
-fn piece_row(summary: &PieceSummary, shelf: &Shelf, stage: Option<Stage>) -> Markup {
+fn piece_row(summary: &PieceSummary, shelf: &Shelf, stage: Option<Stage>) -> Html {
     let piece = summary.piece.as_deref().and_then(|id| shelf.get(id));
     let percent = |share: &f32| format!("{:.0}%", 100.0 * share);
     let felt = |rating: &u8| RATINGS[usize::from(*rating) - 1].to_owned();

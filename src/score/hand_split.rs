@@ -95,8 +95,8 @@ pub fn split_hands(notes: &[PlayedNote]) -> Vec<Hand> {
 fn hand_of_tune(notes: &[PlayedNote], chords: usize) -> Option<Hand> {
     let range = super::KeyRange::spanning(notes.iter().map(|note| note.key))?;
     let overlaps = notes
-        .windows(2)
-        .filter(|pair| pair[0].release > pair[1].release)
+        .array_windows()
+        .filter(|[a, b]| a.release > b.release)
         .count();
     let one_line = (notes.len() - chords + overlaps) * 20 <= notes.len();
     let hand = if range.lowest / 2 + range.highest / 2 < 58 {

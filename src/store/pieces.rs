@@ -18,7 +18,7 @@ pub struct StoredFile {
 
 impl StoredFile {
     pub fn checksum(bytes: &[u8]) -> String {
-        format!("{:x}", Sha256::digest(bytes))
+        hex::encode(Sha256::digest(bytes))
     }
 
     /// `sha256` is the [`checksum`](Self::checksum) of `bytes`.

@@ -164,7 +164,7 @@ fn bit(note: &PlayedNote) -> u128 {
 
 /// Playing is told by its ragged chords and not by the file's grid, which a late start would spoil.
 fn chord_spread(notes: &[PlayedNote]) -> Micros {
-    let gaps = notes.windows(2).map(|pair| pair[1].onset - pair[0].onset);
+    let gaps = notes.array_windows().map(|[a, b]| b.onset - a.onset);
     let (within, mut gaps): (Vec<_>, Vec<_>) = gaps.partition(|gap| *gap <= WRITTEN_SPREAD);
     let ragged = within.iter().filter(|gap| **gap > Micros::ZERO).count();
     if 2 * ragged <= within.len() || gaps.is_empty() {

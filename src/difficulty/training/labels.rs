@@ -45,11 +45,10 @@ impl Bounds {
 }
 
 fn mikrokosmos_level(number: f32) -> f32 {
-    let ends = VOLUMES.windows(2);
-    let rise = |end: &[(f32, f32)]| {
-        ((number - end[0].0) / (end[1].0 - end[0].0)).clamp(0.0, 1.0) * (end[1].1 - end[0].1)
+    let rise = |[(first, low), (last, high)]: &[(f32, f32); 2]| {
+        ((number - first) / (last - first)).clamp(0.0, 1.0) * (high - low)
     };
-    ends.map(rise).sum()
+    VOLUMES.array_windows().map(rise).sum()
 }
 
 fn difficulty(labels: &Labels, scale: Scale) -> Option<f32> {

@@ -156,7 +156,7 @@ impl Index {
                 let (sum, carried) = (!playing | bits).overflowing_add(bits & playing);
                 onward |= sum & playing;
                 let following = self.hands[word + 1][hand];
-                beyond |= following & following.wrapping_neg() & mask(carried);
+                beyond |= following.isolate_lowest_one() & mask(carried);
             }
             let joins = spilled.0 == word;
             next[count] = spilled;

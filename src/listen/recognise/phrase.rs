@@ -106,8 +106,8 @@ fn mark_trill(cues: &mut [Cue]) {
 fn worth(cue: &Cue, earlier: &[Cue]) -> f32 {
     let follows = |last: &Cue| {
         earlier
-            .windows(2)
-            .any(|pair| (pair[0].key, pair[1].key) == (last.key, cue.key))
+            .array_windows()
+            .any(|[a, b]| (a.key, b.key) == (last.key, cue.key))
     };
     let step_to = |key: u8, before: usize| {
         let mut nearby = earlier[..before].iter().enumerate().rev().take(2);

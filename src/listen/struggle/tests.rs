@@ -53,7 +53,7 @@ fn a_loop_that_was_set_is_watched_though_nobody_jumps() {
             let note = score.notes[index];
             let heard = Heard {
                 position: note.onset,
-                note: Some(index).filter(|_| wrong != Some(index)),
+                note: (wrong != Some(index)).then_some(index),
                 ..Heard::default()
             };
             watch.observe(&score, Micros::from_millis(400 * step), note.key(), &heard)

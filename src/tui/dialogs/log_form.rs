@@ -109,12 +109,12 @@ impl LogForm {
     /// Choosing a rating or a mood again clears it.
     fn choose(&mut self, letter: char) {
         if let Some(rating @ 1..=5) = letter.to_digit(10).map(|digit| digit as u8) {
-            self.entry.rating = Some(rating).filter(|_| self.entry.rating != Some(rating));
+            self.entry.rating = (self.entry.rating != Some(rating)).then_some(rating);
         } else if let Some(&mood) = Mood::VARIANTS
             .iter()
             .find(|mood| mood.to_string().starts_with(letter))
         {
-            self.entry.mood = Some(mood).filter(|_| self.entry.mood != Some(mood));
+            self.entry.mood = (self.entry.mood != Some(mood)).then_some(mood);
         } else if let Some(field) = FIELDS[..3]
             .iter()
             .position(|name| name.to_lowercase().starts_with(letter))

@@ -25,7 +25,7 @@ pub fn read_and_use(bytes: &[u8]) {
     };
     let bars = &score.measures;
     assert_eq!(bars[0].start, Quarters::ZERO);
-    assert!(bars.windows(2).all(|pair| pair[0].end() == pair[1].start));
+    assert!(bars.array_windows().all(|[a, b]| a.end() == b.start));
     assert!(score.notes.iter().all(|note| note.duration.0 >= 0));
     score.unfolded(Repeats::Skipped);
     let score = score.unfolded(Repeats::Taken);

@@ -99,8 +99,8 @@ impl Roll<'_> {
         }
         canvas.rule(0..canvas.width(), self.now, '═', styles.cursor);
         let (from, to) = self.times();
-        for index in score.measure_index_at(from)..=score.measure_index_at(to) {
-            let bar = &score.measures[index];
+        let (first, last) = (score.measure_index_at(from), score.measure_index_at(to));
+        for (index, bar) in (first..=last).zip(&score.measures[first..]) {
             let y = self.row_of(bar.start);
             if y < self.rows {
                 if y != self.now {

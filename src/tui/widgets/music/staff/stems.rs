@@ -120,13 +120,13 @@ pub fn draw_beam(canvas: &mut Canvas, group: &[Placed]) {
             .get(index)
             .map_or(0, |placed| placed.event.value.flags())
     };
-    for (index, pair) in group.windows(2).enumerate() {
+    for (index, [left, right]) in group.array_windows().enumerate() {
         let shared = flags(index).min(flags(index + 1));
         canvas.rule(
-            pair[0].stem_x() + 1..pair[1].stem_x(),
-            pair[0].tip,
+            left.stem_x() + 1..right.stem_x(),
+            left.tip,
             bar(shared),
-            pair[0].style,
+            left.style,
         );
     }
     for (index, placed) in group.iter().enumerate() {
